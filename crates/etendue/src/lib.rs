@@ -1,0 +1,1 @@
+//! Etendue, a physically based Monte Carlo renderer.

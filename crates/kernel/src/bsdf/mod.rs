@@ -1,0 +1,99 @@
+//! Scattering at surfaces.
+//!
+//! Directions are unit vectors that leave the surface, in a frame whose z is the shading normal. `view` points
+//! back along the path that arrived and `light` is where it goes on, so on a path from a light their roles swap.
+//! Values include the cosine at `light`. Opaque models are black from behind: the caller mirrors `view` and `light`
+//! for a two-sided surface.
+
+mod diffuse;
+
+use bytemuck::{Pod, Zeroable};
+pub use diffuse::Diffuse;
+
+use crate::math::{Rgb, Vec3};
+
+/// What a path carries. Refraction scales radiance by the squared ratio of indices, but not importance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Transport {
+    /// The path started at the camera.
+    Radiance,
+    /// The path started at a light.
+    Importance,
+}
+
+/// The non-delta part of a BSDF for one pair of directions.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct BsdfValue {
+    /// The BSDF times the absolute cosine at `light`.
+    pub value: Rgb,
+    /// The density with which `sample` picks `light`, the choice of lobe included.
+    pub pdf_solid_angle: f32,
+}
+
+impl BsdfValue {
+    /// No light passes, and the direction is never sampled.
+    pub const NONE: Self = Self { value: Rgb::BLACK, pdf_solid_angle: 0.0 };
+}
+
+/// A sampled direction.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct BsdfSample {
+    /// Where the path goes on.
+    pub light: Vec3,
+    /// Value over density; black if the path ends here.
+    pub weight: Rgb,
+    /// As in [`BsdfValue`], or infinite if `light` comes from a delta lobe.
+    pub pdf_solid_angle: f32,
+    /// The index of refraction on the side of `light` over that on the side of `view`.
+    pub eta: f32,
+}
+
+impl BsdfSample {
+    /// The path ends.
+    pub const NONE: Self = Self { light: Vec3::Z, weight: Rgb::BLACK, pdf_solid_angle: 0.0, eta: 1.0 };
+}
+
+/// A parameter of a BSDF that a texture can drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// The main colour: an albedo, a metal's tint, or the transmittance of glass.
+    Color,
+    /// The factor on a coat's, a highlight's or glass's reflection.
+    Specular,
+    /// Roughness along the tangent, from the texture's luminance.
+    RoughnessU,
+    /// Roughness across the tangent.
+    RoughnessV,
+}
+
+impl Input {
+    /// Every input, in the order of their discriminants.
+    pub const ALL: [Self; 4] = [Self::Color, Self::Specular, Self::RoughnessU, Self::RoughnessV];
+}
+
+/// A scattering model with its parameters at one point. It holds only 32-bit fields, so that it can be stored
+/// one array per field.
+pub trait Scatter: Pod {
+    /// Whether every lobe is a delta, so that `eval` gives nothing and sampling lights is of no use.
+    const ONLY_DELTA: bool = false;
+    /// Whether light passes through, so that the two sides differ by their physics.
+    const TRANSMITS: bool = false;
+
+    /// The value and density for a pair of directions.
+    fn eval(&self, view: Vec3, light: Vec3, transport: Transport) -> BsdfValue;
+
+    /// Picks a lobe with `choice` and a direction with `square`; all three numbers lie in [0, 1).
+    fn sample(&self, view: Vec3, choice: f32, square: [f32; 2], transport: Transport) -> BsdfSample;
+
+    /// Replaces a parameter by a texture's value. Inputs that the model lacks are ignored.
+    fn set(&mut self, input: Input, value: Rgb);
+
+    /// The density with which a path that arrives along `light` goes on to `view`.
+    #[inline(always)]
+    fn reverse_pdf_solid_angle(&self, view: Vec3, light: Vec3) -> f32 {
+        self.eval(light, view, Transport::Radiance).pdf_solid_angle
+    }
+}

@@ -1,0 +1,15 @@
+//! Numbers, vectors, colours and the warps from the unit square.
+
+mod device;
+mod frame;
+mod functions;
+mod rgb;
+mod vector;
+pub mod warp;
+
+pub use device::{floor, sqrt, truncate, unfused_mul};
+pub use frame::Frame;
+pub use functions::*;
+pub use glam::{Vec2, Vec3};
+pub use rgb::Rgb;
+pub use vector::Direction;

@@ -1,0 +1,1 @@
+//! Compiles a scene and renders it.

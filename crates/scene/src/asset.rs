@@ -1,0 +1,56 @@
+//! Bulk data that a scene refers to: meshes and images.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+/// Data that comes from a file, or that a program supplies directly.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asset<T> {
+    /// Where the data is read from. Empty for data that a program supplied.
+    pub path: PathBuf,
+    /// The data, once loaded. Assets that name the same file share it.
+    pub data: Option<Arc<T>>,
+}
+
+impl<T> From<T> for Asset<T> {
+    fn from(data: T) -> Self {
+        Self { path: PathBuf::new(), data: Some(Arc::new(data)) }
+    }
+}
+
+/// Indexed triangles. The front is where the normals point or, without any, where corners run counter-clockwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// One finite position for each vertex.
+    pub positions: Vec<Vec3>,
+    /// One normal for each vertex, of any length, or none at all. A zero normal stands for the face's own.
+    pub normals: Vec<Vec3>,
+    /// One texture coordinate for each vertex, or none at all.
+    pub uvs: Vec<Vec2>,
+    /// Three vertex indices for each triangle.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A picture, row by row from the top.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// Pixels in a row; at least 1.
+    pub width: u32,
+    /// Rows; at least 1.
+    pub height: u32,
+    /// `width * height` pixels.
+    pub pixels: Pixels,
+}
+
+/// Red, green, blue and alpha, as the file stores them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pixels {
+    /// sRGB-encoded, unless a texture reads it raw.
+    U8(Vec<[u8; 4]>),
+    /// sRGB-encoded, unless a texture reads it raw.
+    U16(Vec<[u16; 4]>),
+    /// Linear and finite.
+    F32(Vec<[f32; 4]>),
+}

@@ -1,0 +1,80 @@
+//! The point of view.
+
+use glam::{Vec2, Vec3};
+
+use crate::Transform;
+
+/// A pinhole, thin-lens or orthographic camera. Image right is the viewing direction crossed with `up`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Camera {
+    /// How rays leave the camera.
+    pub projection: Projection,
+    /// The centre of the lens.
+    pub position: Vec3,
+    /// A point in the middle of the picture.
+    pub look_at: Vec3,
+    /// A direction that points up in the picture.
+    pub up: Vec3,
+    /// Moves the camera after the three keys above have placed it. It may mirror or scale.
+    pub transform: Transform,
+    /// The full angle of a perspective view along `fov_axis`.
+    pub fov: f32,
+    /// The full extent of an orthographic view along `fov_axis`, in scene units.
+    pub view_size: f32,
+    /// The axis of the picture that `fov` or `view_size` spans.
+    pub fov_axis: FovAxis,
+    /// The radius of the lens; 0 is a pinhole.
+    pub aperture_radius: f32,
+    /// The depth of the sharp plane; by default that of `look_at`.
+    pub focus_distance: Option<f32>,
+    /// Moves the view right and up, in fractions of the picture's width and height.
+    pub shift: Vec2,
+    /// The depth at which camera rays start.
+    pub near: f32,
+    /// The depth at which camera rays end.
+    pub far: Option<f32>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            projection: Projection::Perspective,
+            position: Vec3::new(0.0, 0.0, 5.0),
+            look_at: Vec3::ZERO,
+            up: Vec3::Y,
+            transform: Transform::default(),
+            fov: 40.0,
+            view_size: 2.0,
+            fov_axis: FovAxis::Y,
+            aperture_radius: 0.0,
+            focus_distance: None,
+            shift: Vec2::ZERO,
+            near: 0.0,
+            far: None,
+        }
+    }
+}
+
+/// How rays leave the camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Projection {
+    /// From a pinhole or a thin lens.
+    Perspective,
+    /// In parallel.
+    Orthographic,
+}
+
+/// The axis along which the field of view is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FovAxis {
+    /// The width.
+    X,
+    /// The height.
+    Y,
+    /// From corner to corner.
+    Diagonal,
+    /// The shorter side.
+    Smaller,
+    /// The longer side.
+    Larger,
+}

@@ -1,0 +1,65 @@
+//! How a scene is rendered, as opposed to what is in it.
+
+/// The picture's size and pixel filter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Film {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// How a pixel weighs the light around its centre.
+    pub filter: Filter,
+    /// The filter's reach in pixels; by default 0.5 for the box, 1 for the tent and 2 for the Gaussian.
+    pub filter_radius: Option<f32>,
+}
+
+impl Default for Film {
+    fn default() -> Self {
+        Self { width: 768, height: 576, filter: Filter::Gaussian, filter_radius: None }
+    }
+}
+
+/// A separable pixel filter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    /// Even weight.
+    Box,
+    /// Weight that falls linearly.
+    Tent,
+    /// A Gaussian whose standard deviation is a quarter of the radius.
+    Gaussian,
+}
+
+/// How many samples are taken, and how they are placed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampler {
+    /// Samples for each pixel.
+    pub spp: u32,
+    /// Chooses among equally good noise patterns.
+    pub seed: u64,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self { spp: 64, seed: 0 }
+    }
+}
+
+/// The light transport algorithm and its settings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Integrator {
+    /// The algorithm.
+    pub method: Method,
+    /// The most times a path scatters: 0 shows emitters only, 1 is direct light. By default there is no limit.
+    pub max_bounces: Option<u32>,
+    /// Camera rays pass through emitters and see a black environment.
+    pub hide_emitters: bool,
+}
+
+/// A light transport algorithm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Path tracing.
+    #[default]
+    Path,
+}
