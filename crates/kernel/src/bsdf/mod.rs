@@ -5,12 +5,33 @@
 //! Values include the cosine at `light`. Opaque models are black from behind: the caller mirrors `view` and `light`
 //! for a two-sided surface.
 
+mod conductor;
+mod dielectric;
 mod diffuse;
+mod fresnel;
+mod layers;
+mod microfacet;
+mod mirror;
+mod plastic;
+mod rough_coat;
+mod rough_conductor;
+mod rough_dielectric;
+mod rough_plastic;
+mod thin_dielectric;
 
 use bytemuck::{Pod, Zeroable};
+pub use conductor::Conductor;
+pub use dielectric::Dielectric;
 pub use diffuse::Diffuse;
+pub use microfacet::{Alpha, Beckmann, Ggx, Microfacets};
+pub use mirror::Mirror;
+pub use plastic::Plastic;
+pub use rough_conductor::RoughConductor;
+pub use rough_dielectric::RoughDielectric;
+pub use rough_plastic::RoughPlastic;
+pub use thin_dielectric::ThinDielectric;
 
-use crate::math::{Rgb, Vec3};
+use crate::math::{Rgb, Vec3, max};
 
 /// What a path carries. Refraction scales radiance by the squared ratio of indices, but not importance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +56,14 @@ pub struct BsdfValue {
 impl BsdfValue {
     /// No light passes, and the direction is never sampled.
     pub const NONE: Self = Self { value: Rgb::BLACK, pdf_solid_angle: 0.0 };
+
+    /// The sample that reflects to `light`, whose value this is.
+    #[inline(always)]
+    fn sampled(self, light: Vec3) -> BsdfSample {
+        // Rounding can put a sample where its own density has vanished.
+        let scale = if self.pdf_solid_angle > 1e-20 { 1.0 / self.pdf_solid_angle } else { 0.0 };
+        BsdfSample { light, weight: self.value * scale, pdf_solid_angle: self.pdf_solid_angle, eta: 1.0 }
+    }
 }
 
 /// A sampled direction.
@@ -54,6 +83,19 @@ pub struct BsdfSample {
 impl BsdfSample {
     /// The path ends.
     pub const NONE: Self = Self { light: Vec3::Z, weight: Rgb::BLACK, pdf_solid_angle: 0.0, eta: 1.0 };
+
+    /// The value of a sample that is not from a delta lobe.
+    #[inline(always)]
+    fn value(self) -> BsdfValue {
+        BsdfValue { value: self.weight * self.pdf_solid_angle, pdf_solid_angle: self.pdf_solid_angle }
+    }
+}
+
+/// The chance of picking a lobe of this albedo over one `other`; 0 if it is black.
+#[inline(always)]
+fn share(albedo: f32, other: f32) -> f32 {
+    let albedo = max(albedo, 0.0);
+    albedo / max(albedo + max(other, 0.0), f32::MIN_POSITIVE)
 }
 
 /// A parameter of a BSDF that a texture can drive.

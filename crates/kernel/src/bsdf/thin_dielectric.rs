@@ -1,0 +1,48 @@
+//! A pane of glass.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{BsdfSample, BsdfValue, Dielectric, Input, Scatter, Transport, fresnel};
+use crate::math::{Rgb, Vec3};
+
+/// Two parallel boundaries, too close to displace a ray.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct ThinDielectric {
+    glass: Dielectric,
+}
+
+impl ThinDielectric {
+    /// `ior` is the pane's index over that around it; the colours are factors on the two lobes.
+    pub fn new(ior: f32, reflectance: Rgb, transmittance: Rgb) -> Self {
+        Self { glass: Dielectric::new(ior, reflectance, transmittance) }
+    }
+}
+
+impl Scatter for ThinDielectric {
+    const ONLY_DELTA: bool = true;
+    const TRANSMITS: bool = true;
+
+    #[inline(always)]
+    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
+        BsdfValue::NONE
+    }
+
+    #[inline(always)]
+    fn sample(&self, view: Vec3, choice: f32, _: [f32; 2], _: Transport) -> BsdfSample {
+        let once = fresnel::dielectric(view.z.abs(), self.glass.ior).reflected;
+        // The bounces between the two boundaries sum to a reflectance of 2F / (1 + F).
+        let reflects = choice * (1.0 + once) < 2.0 * once;
+        let (light, weight) = if reflects {
+            (fresnel::mirrored(view), self.glass.reflectance)
+        } else {
+            (-view, self.glass.transmittance)
+        };
+        BsdfSample { light, weight, pdf_solid_angle: f32::INFINITY, eta: 1.0 }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, input: Input, value: Rgb) {
+        self.glass.set(input, value);
+    }
+}
