@@ -5,4 +5,5 @@
 #![no_std]
 
 pub mod bsdf;
+pub mod fractal;
 pub mod math;
