@@ -1,1 +1,58 @@
-//! Reads scene files, meshes and images.
+//! Reads scene files, and the meshes and images that they name, into a [`Scene`].
+
+mod assets;
+mod error;
+mod finder;
+mod image;
+mod mesh;
+mod mitsuba;
+mod spectrum;
+mod text;
+
+use std::path::Path;
+
+use etendue_scene::{Key, Scene};
+
+use crate::assets::Assets;
+pub use crate::error::{Error, Location, Position};
+pub use crate::image::read_image;
+pub use crate::mesh::read_mesh;
+
+/// A valid scene with all its assets in memory.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// The scene.
+    pub scene: Scene,
+    /// What is drawn otherwise than the file says, each with its file and line.
+    pub warnings: Vec<String>,
+}
+
+/// What a format's reader gives: a scene whose assets may be yet to load.
+struct Imported {
+    scene: Scene,
+    warnings: Vec<String>,
+    /// Where the value with some key was written.
+    locate: Box<dyn Fn(&Key) -> Location>,
+}
+
+/// Reads the scene at `path`, by its extension, then applies `overrides`: pairs of a native key and a value.
+pub fn load(path: &Path, overrides: &[(String, String)]) -> Result<Loaded, Error> {
+    let mut assets = Assets::beside(path);
+    let Imported { mut scene, mut warnings, locate } = match extension(path).as_str() {
+        "xml" => mitsuba::import(path, &mut assets)?,
+        _ => return Err(Error::UnknownFormat { path: path.to_owned() }),
+    };
+    if let Some((key, value)) = overrides.first() {
+        let cause = "overrides are not supported".to_owned();
+        return Err(Error::Override { key: key.clone(), value: value.clone(), cause });
+    }
+    assets.load(&mut scene, &locate)?;
+    scene.validate().map_err(|invalid| locate(&invalid.key).error(invalid))?;
+    warnings.append(&mut assets.warnings);
+    Ok(Loaded { scene, warnings })
+}
+
+/// The extension in lower case, or nothing.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -14,6 +14,13 @@ pub struct Asset<T> {
     pub data: Option<Arc<T>>,
 }
 
+impl<T> Asset<T> {
+    /// A file that is yet to be loaded.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), data: None }
+    }
+}
+
 impl<T> From<T> for Asset<T> {
     fn from(data: T) -> Self {
         Self { path: PathBuf::new(), data: Some(Arc::new(data)) }

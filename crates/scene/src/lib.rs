@@ -4,23 +4,35 @@
 
 mod asset;
 mod camera;
+mod files;
+mod key;
 mod light;
 mod material;
+mod named;
 mod object;
 mod settings;
+mod suggest;
 mod texture;
 mod transform;
+mod validate;
 
 use std::collections::BTreeMap;
 
 pub use asset::*;
 pub use camera::*;
+pub use files::AssetMut;
+pub use key::{Invalid, Key};
 pub use light::*;
 pub use material::*;
+pub use named::{UnknownName, named_ior};
 pub use object::*;
 pub use settings::*;
+pub use suggest::did_you_mean;
 pub use texture::*;
 pub use transform::*;
+pub use validate::{
+    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH,
+};
 
 /// Everything that decides a picture.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,0 +1,141 @@
+//! Loads the files that a scene names: in parallel, and each once.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etendue_scene::{AssetMut, Image, Key, Mesh, Scene};
+use rayon::prelude::*;
+
+use crate::finder::{Finder, folder_of};
+use crate::mesh::{MeshFile, Parsed};
+use crate::{Error, Location, read_image};
+
+/// The files of one scene.
+#[derive(Default)]
+pub struct Assets {
+    pub finder: Finder,
+    /// Where a name is first written, if a reader knows that better than by the key of its use.
+    pub mentions: HashMap<PathBuf, Location>,
+    pub warnings: Vec<String>,
+    /// The path and the canonical path for each name.
+    found: HashMap<PathBuf, (PathBuf, PathBuf)>,
+    meshes: HashMap<(PathBuf, u32), Arc<Mesh>>,
+    images: HashMap<PathBuf, Arc<Image>>,
+}
+
+/// A file to read.
+struct Job {
+    /// The first use of the file.
+    user: usize,
+    path: PathBuf,
+    canonical: PathBuf,
+    /// The meshes that are wanted of it; none for an image.
+    indices: BTreeSet<u32>,
+}
+
+enum Data {
+    Meshes(Vec<Parsed>),
+    Image(Image),
+}
+
+impl Assets {
+    pub fn beside(scene: &Path) -> Self {
+        let mut assets = Self::default();
+        assets.finder.folders.push(folder_of(scene).to_owned());
+        assets
+    }
+
+    /// Gives each asset that lacks them its data and its file's canonical path. Of several faults, the first is told.
+    pub fn load(&mut self, scene: &mut Scene, locate: &dyn Fn(&Key) -> Location) -> Result<(), Error> {
+        let mut uses = scene.assets_mut();
+        uses.retain(|(_, asset)| match asset {
+            AssetMut::Mesh(asset, _) => asset.data.is_none(),
+            AssetMut::Image(asset) => asset.data.is_none(),
+        });
+        let mut jobs = self.plan(&uses, locate)?;
+
+        // The largest files start first, so that no core is left with one at the end.
+        jobs.sort_by_cached_key(|job| Reverse(job.path.metadata().map_or(0, |metadata| metadata.len())));
+        let mut results: Vec<_> = jobs.into_iter().par_bridge().map(|job| (job.run(), job)).collect();
+        results.sort_by_key(|(_, job)| job.user);
+        for (result, job) in results {
+            let (key, asset) = &uses[job.user];
+            match result.map_err(|error| self.location(key, asset, locate).refers_to(error))? {
+                Data::Image(image) => drop(self.images.insert(job.canonical, Arc::new(image))),
+                Data::Meshes(meshes) => {
+                    for (index, Parsed { mesh, warning }) in job.indices.into_iter().zip(meshes) {
+                        self.warnings.extend(warning.map(|warning| warning.in_file(&job.path).to_string()));
+                        self.meshes.insert((job.canonical.clone(), index), Arc::new(mesh));
+                    }
+                }
+            }
+        }
+
+        for (_, asset) in uses {
+            let path = self.found[name(&asset)].1.clone();
+            match asset {
+                AssetMut::Mesh(asset, index) => {
+                    asset.data = self.meshes.get(&(path.clone(), index)).cloned();
+                    asset.path = path;
+                }
+                AssetMut::Image(asset) => {
+                    asset.data = self.images.get(&path).cloned();
+                    asset.path = path;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds every file, so that a missing one is told before any is read.
+    fn plan(&mut self, uses: &[(Key, AssetMut<'_>)], locate: &dyn Fn(&Key) -> Location) -> Result<Vec<Job>, Error> {
+        let mut jobs = HashMap::new();
+        for (user, (key, asset)) in uses.iter().enumerate() {
+            let name = name(asset);
+            if !self.found.contains_key(name) {
+                let found =
+                    self.finder.find(name, None).map_err(|cause| self.location(key, asset, locate).error(cause))?;
+                let canonical = found.path.canonicalize().map_err(|cause| {
+                    self.location(key, asset, locate).refers_to(Error::Read { path: found.path.clone(), cause })
+                })?;
+                if found.moved {
+                    self.warnings.push(format!("{} is not there; using {}", name.display(), found.path.display()));
+                }
+                self.found.insert(name.to_owned(), (found.path, canonical));
+            }
+            let (path, canonical) = self.found[name].clone();
+            let index = match asset {
+                AssetMut::Mesh(_, index) if !self.meshes.contains_key(&(canonical.clone(), *index)) => Some(*index),
+                AssetMut::Image(_) if !self.images.contains_key(&canonical) => None,
+                _ => continue,
+            };
+            let job = jobs.entry((canonical.clone(), index.is_some()));
+            job.or_insert(Job { user, path, canonical, indices: BTreeSet::new() }).indices.extend(index);
+        }
+        Ok(jobs.into_values().collect())
+    }
+
+    fn location(&self, key: &Key, asset: &AssetMut<'_>, locate: &dyn Fn(&Key) -> Location) -> Location {
+        self.mentions.get(name(asset)).cloned().unwrap_or_else(|| locate(key))
+    }
+}
+
+impl Job {
+    fn run(&self) -> Result<Data, Error> {
+        if self.indices.is_empty() {
+            return read_image(&self.path).map(Data::Image);
+        }
+        let file = MeshFile::open(&self.path)?;
+        let meshes: Vec<_> = self.indices.par_iter().map(|&index| file.parse(index)).collect();
+        meshes.into_iter().collect::<Result<_, _>>().map(Data::Meshes)
+    }
+}
+
+fn name<'a>(asset: &'a AssetMut<'_>) -> &'a Path {
+    match asset {
+        AssetMut::Mesh(asset, _) => &asset.path,
+        AssetMut::Image(asset) => &asset.path,
+    }
+}

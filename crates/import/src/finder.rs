@@ -1,0 +1,89 @@
+//! Finds files by names that were written on another computer.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The entries of a folder, by their folded names.
+type Listing = HashMap<String, Vec<PathBuf>>;
+
+/// Searches folders for files.
+#[derive(Default)]
+pub struct Finder {
+    /// Where relative names start, in order of preference.
+    pub folders: Vec<PathBuf>,
+    listings: HashMap<PathBuf, Listing>,
+}
+
+/// A file that was found.
+pub struct Found {
+    pub path: PathBuf,
+    /// Whether leading folders of the name had to be dropped, so that this may be another file.
+    pub moved: bool,
+}
+
+impl Finder {
+    /// Tries the name as it is, then with any separators, letter case and accent encoding, then without its leading
+    /// folders. A file that is nowhere gets the path at which it was first sought.
+    pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<Found, String> {
+        let folders: Vec<PathBuf> = first.map(Path::to_owned).into_iter().chain(self.folders.clone()).collect();
+        if let Some(path) = folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file()) {
+            return Ok(Found { path, moved: false });
+        }
+        let text = name.to_string_lossy();
+        let parts: Vec<&str> = text.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        let rooted = text.starts_with(['/', '\\']);
+        if rooted && let Some(path) = self.descend(Path::new("/"), &parts)? {
+            return Ok(Found { path, moved: false });
+        }
+        const MOST_PARTS: usize = 32;
+        for dropped in parts.len().saturating_sub(MOST_PARTS)..parts.len() {
+            for folder in &folders {
+                if let Some(path) = self.descend(folder, &parts[dropped..])? {
+                    return Ok(Found { path, moved: rooted || dropped > 0 });
+                }
+            }
+        }
+        Ok(Found { path: folders.first().map_or(name.to_owned(), |folder| folder.join(name)), moved: false })
+    }
+
+    fn descend(&mut self, start: &Path, parts: &[&str]) -> Result<Option<PathBuf>, String> {
+        let mut path = start.to_owned();
+        for part in parts {
+            // Joining a drive such as `C:` would leave the folder.
+            if !part.ends_with(':') && path.join(part).exists() {
+                path.push(part);
+                continue;
+            }
+            let listing = self.listings.entry(path.clone()).or_insert_with(|| list(&path));
+            match listing.get(&fold(part)).map(Vec::as_slice) {
+                Some([only]) => path.push(only),
+                Some([a, b, ..]) => {
+                    let (a, b) = (path.join(a), path.join(b));
+                    return Err(format!("`{part}` could be {} or {}", a.display(), b.display()));
+                }
+                _ => return Ok(None),
+            }
+        }
+        Ok(path.is_file().then_some(path))
+    }
+}
+
+/// The folder of a file, which is empty for a bare name.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+fn list(folder: &Path) -> Listing {
+    let mut listing = Listing::new();
+    for entry in fs::read_dir(folder.join(".")).into_iter().flatten().flatten() {
+        listing.entry(fold(&entry.file_name().to_string_lossy())).or_default().push(entry.file_name().into());
+    }
+    listing
+}
+
+fn fold(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}

@@ -1,0 +1,126 @@
+//! Mitsuba's XML scenes, versions 0.4 to 3, with the meaning that Mitsuba 3.9.1 gives them.
+
+mod bsdf;
+mod document;
+mod emitter;
+mod plugin;
+mod sensor;
+mod settings;
+mod shape;
+mod texture;
+mod value;
+mod xml;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use etendue_scene::{Key, Material, Scene};
+
+use self::document::Document;
+use self::plugin::Plugin;
+use crate::assets::Assets;
+use crate::{Error, Imported, Location};
+
+pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
+    let document = Document::read(path, &mut assets.finder)?;
+    let mut builder = Builder {
+        document: &document,
+        assets,
+        scene: Scene::default(),
+        warnings: Vec::new(),
+        warned: HashSet::new(),
+        origins: HashMap::new(),
+        materials: HashMap::new(),
+        enclosing: Vec::new(),
+        mirrored_meshes: Vec::new(),
+    };
+    builder.scene(document.root())?;
+    builder.warn_of_unread();
+    let Builder { mut scene, warnings, origins, mirrored_meshes, .. } = builder;
+
+    let root = document.root().location.clone();
+    let locate = move |key: &Key| {
+        let mut enclosing = (1..=key.0.len()).rev().map(|length| Key(key.0[..length].to_vec()));
+        enclosing.find_map(|key| origins.get(&key)).unwrap_or(&root).clone()
+    };
+    if !mirrored_meshes.is_empty() {
+        assets.load(&mut scene, &locate)?;
+        shape::flip_mirrored_meshes(&mut scene, &mirrored_meshes);
+    }
+    Ok(Imported { scene, warnings, locate: Box::new(locate) })
+}
+
+/// Turns a document's plugins into a scene. Those that nothing uses are never looked at.
+struct Builder<'a> {
+    document: &'a Document,
+    assets: &'a mut Assets,
+    scene: Scene,
+    warnings: Vec<String>,
+    warned: HashSet<String>,
+    /// Where the scene's parts were written.
+    origins: HashMap<Key, Location>,
+    /// The BSDFs with an id that have been built.
+    materials: HashMap<&'a str, Material>,
+    /// The plugins that are being built, outermost first.
+    enclosing: Vec<&'a Plugin>,
+    mirrored_meshes: Vec<shape::Slot>,
+}
+
+impl<'a> Builder<'a> {
+    fn scene(&mut self, root: &'a Plugin) -> Result<(), Error> {
+        self.scene.sampler.spp = settings::DEFAULT_SAMPLES;
+        let mut seen = HashSet::new();
+        for plugin in self.document.children(root, None) {
+            let first = seen.insert(plugin.tag.as_str());
+            match plugin.tag.as_str() {
+                "sensor" if first => self.sensor(plugin)?,
+                "integrator" if first => self.integrator(plugin)?,
+                "sensor" | "integrator" => {
+                    self.warn(&plugin.location, format!("only the first {} is used", plugin.tag))
+                }
+                "shape" => self.top_level_shape(plugin)?,
+                "emitter" => self.emitter(plugin)?,
+                "bsdf" | "texture" | "spectrum" | "medium" | "phase" | "volume" | "subsurface" => {}
+                tag => self.warn(&plugin.location, format!("a <{tag}> has no effect outside a <sensor>")),
+            }
+        }
+        if !seen.contains("sensor") {
+            self.warn(&root.location, "there is no <sensor>, so the camera is the default one");
+        }
+        Ok(())
+    }
+
+    /// Gives each warning once, at its first place.
+    fn warn(&mut self, location: &Location, message: impl ToString) {
+        let message = message.to_string();
+        if self.warned.insert(message.clone()) {
+            self.warnings.push(format!("{location}: {message}"));
+        }
+    }
+
+    fn warn_of_unread(&mut self) {
+        for (plugin, property) in self.document.unread() {
+            self.warn(&property.location, format!("{} of {plugin} is ignored", self.document.describe(property)));
+        }
+    }
+
+    /// Builds a plugin that may refer to others of its kind, and so to itself.
+    fn nested<T>(&mut self, plugin: &'a Plugin, build: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        if self.enclosing.iter().any(|&outer| std::ptr::eq(outer, plugin)) {
+            return Err(plugin.location.error(format!("{plugin} contains itself")));
+        }
+        if self.enclosing.len() >= xml::MAX_DEPTH {
+            return Err(plugin.location.error(format!("more than {} plugins are nested", xml::MAX_DEPTH)));
+        }
+        self.enclosing.push(plugin);
+        let built = build(self);
+        self.enclosing.pop();
+        built
+    }
+
+    /// Refuses a shape or sensor that has a medium.
+    fn refuse_media(&self, plugin: &'a Plugin) -> Result<(), Error> {
+        let mut media = ["medium", "subsurface"].into_iter().flat_map(|tag| self.document.children(plugin, Some(tag)));
+        media.next().map_or(Ok(()), |medium| Err(medium.unsupported(&[])))
+    }
+}

@@ -1,0 +1,91 @@
+//! Cameras.
+
+use etendue_scene::{Camera, FovAxis, Projection};
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
+
+use super::Builder;
+use super::plugin::Plugin;
+use super::value::Value;
+use crate::Error;
+
+impl<'a> Builder<'a> {
+    pub(super) fn sensor(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
+        self.origins.insert(["camera"].into(), plugin.location.clone());
+        self.refuse_media(plugin)?;
+        plugin.pass_over(&["shutter_open", "shutter_close"]);
+        let near = plugin.float("near_clip")?.unwrap_or(0.01);
+        let far = plugin.float("far_clip")?.unwrap_or(1e4);
+        let focus_distance = plugin.float("focus_distance")?;
+        let mut camera = Camera { near, far: Some(far), ..Camera::default() };
+        let mut to_world = plugin.transform("to_world")?;
+        match plugin.kind.as_str() {
+            "perspective" | "thinlens" => {
+                (camera.fov, camera.fov_axis) = field_of_view(plugin)?;
+                let offset = |name| plugin.float(name).map(Option::unwrap_or_default);
+                camera.shift = Vec2::new(offset("principal_point_offset_x")?, -offset("principal_point_offset_y")?);
+                camera.focus_distance = focus_distance.filter(|&distance| distance > 0.0);
+                if plugin.kind == "thinlens" {
+                    let radius = plugin.float("aperture_radius")?;
+                    camera.aperture_radius = radius.ok_or_else(|| plugin.needs("an `aperture_radius`"))?;
+                    camera.focus_distance = Some(focus_distance.unwrap_or(far));
+                }
+                // An even scale does not change the view.
+                to_world.matrix3 /= to_world.z_axis.length();
+            }
+            "orthographic" => {
+                let (width, depth) = (to_world.x_axis.length(), to_world.z_axis.length());
+                to_world *= DAffine3::from_scale(DVec3::new(width, width, depth).recip());
+                camera.projection = Projection::Orthographic;
+                (camera.view_size, camera.fov_axis) = (2.0 * width as f32, FovAxis::X);
+                camera.near = near * depth as f32;
+                camera.far = Some(camera.near + (far - near));
+            }
+            _ => return Err(plugin.unsupported(&["perspective", "thinlens", "orthographic"])),
+        }
+        self.scene.camera = placed(camera, to_world);
+        self.only_child(plugin, "film")?.into_iter().try_for_each(|film| self.film(film))?;
+        self.only_child(plugin, "sampler")?.into_iter().try_for_each(|sampler| self.sampler(sampler))
+    }
+}
+
+/// Puts a camera that looks down +z, with +y up, where `to_world` takes it.
+fn placed(camera: Camera, to_world: DAffine3) -> Camera {
+    let linear = to_world.matrix3;
+    // Files round their matrices to a few digits.
+    if linear.determinant() > 0.0 && (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-3) {
+        // A target as far away as the origin keeps the direction precise in 32 bits.
+        let target = to_world.transform_point3(DVec3::Z * to_world.translation.length().max(1.0));
+        Camera {
+            position: to_world.translation.as_vec3(),
+            look_at: target.as_vec3(),
+            up: linear.y_axis.as_vec3(),
+            ..camera
+        }
+    } else {
+        Camera { position: Vec3::ZERO, look_at: Vec3::Z, up: Vec3::Y, transform: to_world.into(), ..camera }
+    }
+}
+
+fn field_of_view(plugin: &Plugin) -> Result<(f32, FovAxis), Error> {
+    let axes = [
+        ("x", FovAxis::X),
+        ("y", FovAxis::Y),
+        ("diagonal", FovAxis::Diagonal),
+        ("smaller", FovAxis::Smaller),
+        ("larger", FovAxis::Larger),
+    ];
+    let axis = plugin.choice("fov_axis", &axes)?.unwrap_or(FovAxis::X);
+    let millimetres = match (plugin.float("fov")?, plugin.get("focal_length")) {
+        (Some(_), Some(_)) => return Err(plugin.needs("either `fov` or `focal_length`, not both")),
+        (Some(fov), None) => return Ok((fov, axis)),
+        (None, None) => 50.0,
+        (None, Some(length)) => match &length.value {
+            Value::Number(millimetres) => Some(*millimetres),
+            Value::Text(text) => text.trim().trim_end_matches("mm").trim_end().parse().ok(),
+            _ => None,
+        }
+        .ok_or_else(|| length.expected("a length such as `50mm`"))?,
+    };
+    let film_diagonal = 36.0_f64.hypot(24.0);
+    Ok((2.0 * (film_diagonal / (2.0 * millimetres)).atan().to_degrees() as f32, FovAxis::Diagonal))
+}

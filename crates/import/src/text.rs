@@ -1,0 +1,29 @@
+//! Files as bytes and as text.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::{fs, io};
+
+use crate::Error;
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    // A device or a pipe might never end.
+    let read = |kind: fs::Metadata| if kind.is_file() { fs::read(path) } else { Err(io::Error::other("not a file")) };
+    fs::metadata(path).and_then(read).map_err(|cause| Error::Read { path: path.to_owned(), cause })
+}
+
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    Ok(decode(&read_bytes(path)?).into_owned())
+}
+
+/// The start of a piece of a file, fit to stand in a message.
+pub fn quote(bytes: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 60;
+    let bytes = bytes.as_ref();
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]).replace(char::is_control, "?");
+    format!("`{text}{}`", if bytes.len() > LONGEST { "..." } else { "" })
+}

@@ -1,0 +1,116 @@
+//! Finds the meshes and images that a scene refers to.
+
+use crate::{Asset, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Relief, Scene, Shape, Texture};
+
+/// One use of an asset.
+#[derive(Debug)]
+pub enum AssetMut<'a> {
+    /// A mesh, with its index in its file.
+    Mesh(&'a mut Asset<Mesh>, u32),
+    /// An image.
+    Image(&'a mut Asset<Image>),
+}
+
+impl Scene {
+    /// Every use of an asset, with its key.
+    pub fn assets_mut(&mut self) -> Vec<(Key, AssetMut<'_>)> {
+        let mut found = Found(Vec::new());
+        for (name, material) in &mut self.materials {
+            found.material(&["materials", name].into(), material);
+        }
+        found.objects(&["objects"].into(), &mut self.objects);
+        for (name, objects) in &mut self.groups {
+            found.objects(&["groups", name].into(), objects);
+        }
+        for (index, light) in self.lights.iter_mut().enumerate() {
+            if let Light::Spot { texture: Some(texture), .. } = light {
+                found.texture(&Key::from(["lights"]).join(index), "texture", texture);
+            }
+        }
+        if let Some(image) = self.environment.as_mut().and_then(|environment| environment.image.as_mut()) {
+            found.0.push((["environment", "image"].into(), AssetMut::Image(image)));
+        }
+        found.0
+    }
+}
+
+struct Found<'a>(Vec<(Key, AssetMut<'a>)>);
+
+impl<'a> Found<'a> {
+    fn objects(&mut self, key: &Key, objects: &'a mut [Object]) {
+        for (index, object) in objects.iter_mut().enumerate() {
+            let key = key.join(index);
+            if let Shape::Mesh { mesh, index, .. } = &mut object.shape {
+                self.0.push((key.join("mesh"), AssetMut::Mesh(mesh, *index)));
+            }
+            if let Some(material) = &mut object.material {
+                self.reference(&key, "material", material);
+            }
+            if let Some(emission) = &mut object.emission {
+                self.texture(&key, "emission", emission);
+            }
+        }
+    }
+
+    fn reference(&mut self, owner: &Key, field: &str, reference: &'a mut MaterialRef) {
+        if let MaterialRef::Inline(material) = reference {
+            self.material(&owner.join(field), material);
+        }
+    }
+
+    fn material(&mut self, key: &Key, material: &'a mut Material) {
+        self.texture(key, "opacity", &mut material.opacity);
+        match &mut material.relief {
+            Some(Relief::Bump { height, .. }) => self.texture(&key.join("relief"), "height", height),
+            Some(Relief::NormalMap { normals, .. }) => self.texture(&key.join("relief"), "normals", normals),
+            None => {}
+        }
+        let roughness = match &mut material.model {
+            Model::Diffuse { color } | Model::Mirror { color } => return self.texture(key, "color", color),
+            Model::Conductor { color, roughness, .. } => {
+                self.texture(key, "color", color);
+                roughness
+            }
+            Model::Dielectric { reflectance, transmittance, roughness, .. } => {
+                self.texture(key, "reflectance", reflectance);
+                self.texture(key, "transmittance", transmittance);
+                roughness
+            }
+            Model::ThinDielectric { reflectance, transmittance, .. } => {
+                self.texture(key, "reflectance", reflectance);
+                return self.texture(key, "transmittance", transmittance);
+            }
+            Model::Plastic { color, specular, .. } => {
+                self.texture(key, "color", color);
+                return self.texture(key, "specular", specular);
+            }
+            Model::Mix { first, second, weight } => {
+                self.reference(key, "first", first);
+                self.reference(key, "second", second);
+                return self.texture(key, "weight", weight);
+            }
+            Model::Sides { front, back } => {
+                self.reference(key, "front", front);
+                return self.reference(key, "back", back);
+            }
+        };
+        self.texture(key, "roughness", &mut roughness.u);
+        if let Some(v) = &mut roughness.v {
+            self.texture(key, "roughness_v", v);
+        }
+    }
+
+    fn texture(&mut self, owner: &Key, field: &str, texture: &'a mut Texture) {
+        match texture {
+            Texture::Constant(_) => {}
+            Texture::Image(texture) => {
+                self.0.push((owner.join(field).join("image"), AssetMut::Image(&mut texture.image)));
+            }
+            Texture::Checkerboard(board) => {
+                let key = owner.join(field);
+                self.texture(&key, "even", &mut board.even);
+                self.texture(&key, "odd", &mut board.odd);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The data of meshes and images.
+
+use std::sync::Arc;
+
+use super::{Check, MAX_IMAGE_PIXELS, MAX_SIDE, Validator, each, number, require};
+use crate::key::Within;
+use crate::{Asset, Image, Invalid, Mesh, Pixels};
+
+impl Validator<'_> {
+    pub(super) fn asset<T>(&self, asset: &Asset<T>, check: fn(&T) -> Check) -> Check {
+        let Some(data) = &asset.data else {
+            return Err(Invalid::new(format!("`{}` has not been loaded", asset.path.display())));
+        };
+        if self.checked_assets.borrow_mut().insert(Arc::as_ptr(data).addr()) { check(data) } else { Ok(()) }
+    }
+}
+
+impl Mesh {
+    /// Checks the lengths of the arrays, the indices, and that every number is finite.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        let vertices = self.positions.len();
+        for (name, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len())] {
+            require(length == 0 || length == vertices, || format!("there are {length} for {vertices} positions"))
+                .within(name)?;
+        }
+        each(&self.positions, |position| number::point(*position)).within("positions")?;
+        each(&self.normals, |normal| number::point(*normal)).within("normals")?;
+        each(&self.uvs, |uv| number::finite(&uv.to_array())).within("uvs")?;
+        each(&self.triangles, |&[a, b, c]| {
+            let highest = a.max(b).max(c) as usize;
+            require(highest < vertices, || format!("names vertex {highest}, but there are {vertices}, counted from 0"))
+        })
+        .within("triangles")
+    }
+}
+
+impl Image {
+    /// Checks a size against the limits, before anything of that size is allocated.
+    pub fn validate_size(width: u64, height: u64) -> Result<(), Invalid> {
+        let sides = 1..=u64::from(MAX_SIDE);
+        require(sides.contains(&width) && sides.contains(&height) && width * height <= MAX_IMAGE_PIXELS, || {
+            format!(
+                "the size is {width} x {height}; the limits are 1 to {MAX_SIDE} a side and {MAX_IMAGE_PIXELS} pixels"
+            )
+        })
+    }
+
+    /// Checks the size, the number of pixels, and that they are finite.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        Self::validate_size(self.width.into(), self.height.into())?;
+        let count = match &self.pixels {
+            Pixels::U8(pixels) => pixels.len(),
+            Pixels::U16(pixels) => pixels.len(),
+            Pixels::F32(pixels) => {
+                number::finite(pixels.as_flattened()).within("pixels")?;
+                pixels.len()
+            }
+        };
+        require(count == self.width as usize * self.height as usize, || {
+            format!("there are {count} for a size of {} x {}", self.width, self.height)
+        })
+        .within("pixels")
+    }
+}

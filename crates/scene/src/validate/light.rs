@@ -1,0 +1,37 @@
+//! Lights and the environment.
+
+use super::{Check, Validator, number, require};
+use crate::key::Within;
+use crate::{Environment, Image, Light};
+
+impl Validator<'_> {
+    pub(super) fn light(&self, light: &Light) -> Check {
+        match light {
+            Light::Point { position, intensity } => {
+                number::point(*position).within("position")?;
+                number::color(*intensity).within("intensity")
+            }
+            Light::Spot { position, direction, intensity, angle, inner_angle, texture, up } => {
+                number::point(*position).within("position")?;
+                number::direction(*direction).within("direction")?;
+                number::color(*intensity).within("intensity")?;
+                number::positive(*angle).and(number::between(*angle, 0.0, 180.0)).within("angle")?;
+                inner_angle.iter().try_for_each(|inner| number::between(*inner, 0.0, *angle)).within("inner_angle")?;
+                let Some(texture) = texture else { return number::point(*up).within("up") };
+                require(*angle < 90.0, || "must be below 90 degrees to project a texture".into()).within("angle")?;
+                number::up(*up, *direction).within("up")?;
+                self.color(texture).within("texture")
+            }
+            Light::Directional { direction, irradiance } => {
+                number::direction(*direction).within("direction")?;
+                number::color(*irradiance).within("irradiance")
+            }
+        }
+    }
+
+    pub(super) fn environment(&self, environment: &Environment) -> Check {
+        number::color(environment.radiance).within("radiance")?;
+        number::invertible(&environment.transform).within("transform")?;
+        environment.image.iter().try_for_each(|image| self.asset(image, Image::validate)).within("image")
+    }
+}

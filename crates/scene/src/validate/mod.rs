@@ -1,0 +1,69 @@
+//! Checks that a scene can be compiled.
+
+mod asset;
+mod light;
+mod material;
+mod number;
+mod object;
+mod view;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
+
+use crate::key::Within;
+use crate::{Invalid, Scene, did_you_mean};
+
+/// The longest side of a film or an image, in pixels.
+pub const MAX_SIDE: u32 = 65535;
+/// The most pixels in a film: 16384 × 8192.
+pub const MAX_FILM_PIXELS: u64 = 1 << 27;
+/// The most pixels in an image: 16384 × 16384.
+pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
+/// The widest pixel filter, in pixels from its centre.
+pub const MAX_FILTER_RADIUS: f32 = 64.0;
+/// The most scattering models that one material expands to.
+pub const MAX_MATERIAL_LEAVES: usize = 64;
+/// The most checkerboards that lie one inside another.
+pub const MAX_TEXTURE_DEPTH: usize = 8;
+
+type Check = Result<(), Invalid>;
+
+impl Scene {
+    /// Checks names, nesting, ranges and the data of every asset, which must be loaded. Returns the first fault.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        let validator = Validator { scene: self, checked_assets: RefCell::default() };
+        view::camera(&self.camera).within("camera")?;
+        view::film(&self.film).within("film")?;
+        require(self.sampler.spp >= 1, || "must be at least 1".into()).within("spp").within("sampler")?;
+        for (name, material) in &self.materials {
+            validator.whole_material(material).within(name).within("materials")?;
+        }
+        each(&self.objects, |object| validator.object(object)).within("objects")?;
+        for (name, objects) in &self.groups {
+            each(objects, |object| validator.object(object)).within(name).within("groups")?;
+        }
+        each(&self.instances, |instance| validator.instance(instance)).within("instances")?;
+        each(&self.lights, |light| validator.light(light)).within("lights")?;
+        self.environment.iter().try_for_each(|environment| validator.environment(environment)).within("environment")
+    }
+}
+
+struct Validator<'a> {
+    scene: &'a Scene,
+    /// The addresses of shared data, which is checked once.
+    checked_assets: RefCell<HashSet<usize>>,
+}
+
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Check {
+    if holds { Ok(()) } else { Err(Invalid::new(cause())) }
+}
+
+fn each<T>(items: &[T], check: impl Fn(&T) -> Check) -> Check {
+    items.iter().enumerate().try_for_each(|(index, item)| check(item).within(index))
+}
+
+pub(crate) fn find<'a, T>(kind: &str, name: &str, known: &'a BTreeMap<String, T>) -> Result<&'a T, Invalid> {
+    known.get(name).ok_or_else(|| {
+        Invalid::new(format!("there is no {kind} `{name}`{}", did_you_mean(name, known.keys().map(String::as_str))))
+    })
+}

@@ -1,0 +1,42 @@
+//! The camera and the film.
+
+use super::{Check, MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_SIDE, number, require};
+use crate::key::Within;
+use crate::{Camera, Film};
+
+pub fn camera(camera: &Camera) -> Check {
+    number::point(camera.position).within("position")?;
+    number::point(camera.look_at).within("look_at")?;
+    let forward = camera.look_at - camera.position;
+    require(forward.try_normalize().is_some(), || "must differ from the camera's position".into()).within("look_at")?;
+    number::up(camera.up, forward).within("up")?;
+    number::invertible(&camera.transform).within("transform")?;
+    let fov = camera.fov;
+    require(fov > 0.0 && fov < 180.0, || format!("must be above 0 and below 180 degrees, not {fov}")).within("fov")?;
+    number::positive(camera.view_size).within("view_size")?;
+    number::not_negative(camera.aperture_radius).within("aperture_radius")?;
+    camera.focus_distance.into_iter().try_for_each(number::positive).within("focus_distance")?;
+    number::finite(&camera.shift.to_array()).within("shift")?;
+    number::not_negative(camera.near).within("near")?;
+    camera
+        .far
+        .into_iter()
+        .try_for_each(|far| {
+            number::finite(&[far])?;
+            require(far > camera.near, || format!("must be beyond near ({}), not {far}", camera.near))
+        })
+        .within("far")
+}
+
+pub fn film(film: &Film) -> Check {
+    for (name, side) in [("width", film.width), ("height", film.height)] {
+        require((1..=MAX_SIDE).contains(&side), || format!("must be from 1 to {MAX_SIDE}, not {side}")).within(name)?;
+    }
+    require(u64::from(film.width) * u64::from(film.height) <= MAX_FILM_PIXELS, || {
+        format!("{} x {} is over the limit of {MAX_FILM_PIXELS} pixels", film.width, film.height)
+    })?;
+    film.filter_radius
+        .into_iter()
+        .try_for_each(|radius| number::positive(radius).and(number::between(radius, 0.0, MAX_FILTER_RADIUS)))
+        .within("filter_radius")
+}
