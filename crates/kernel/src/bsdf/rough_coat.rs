@@ -25,17 +25,17 @@ impl Transmittance {
         clamp(polynomial(Self::variable(cos), self.0), 0.0, 1.0)
     }
 
-    /// The root gives the polynomial room near the horizon, where transmittance changes fastest.
+    /// This gives the polynomial room near the horizon, where transmittance changes fastest.
     #[inline(always)]
     fn variable(cos: f32) -> f32 {
-        safe_sqrt(cos)
+        cos / (cos.abs() + 0.4)
     }
 
     /// The least-squares fit to a value for each view, by Gauss-Jordan elimination of the normal equations.
     fn fit(values: [f32; VIEWS]) -> Self {
         let mut rows = [[0.0_f64; TERMS + 1]; TERMS];
         for (view, value) in values.into_iter().enumerate() {
-            let (x, weight) = (f64::from(Self::variable(cosine(view))), f64::from(cosine(view)) + 0.01);
+            let (x, weight) = (f64::from(Self::variable(cosine(view))), f64::from(cosine(view)) + 0.001);
             let mut terms = [1.0; TERMS + 1];
             (1..TERMS).for_each(|power| terms[power] = terms[power - 1] * x);
             terms[TERMS] = f64::from(value);

@@ -19,6 +19,17 @@ struct Parameters {
     alpha: Alpha,
 }
 
+/// The facet that joins two directions.
+#[derive(Clone, Copy)]
+struct Facet {
+    /// On the same side of the surface as `view`.
+    normal: Vec3,
+    /// Its Fresnel term.
+    reflected: f32,
+    /// Whether it reflects `view`, or refracts it.
+    reflects: bool,
+}
+
 impl<D: Microfacets> RoughDielectric<D> {
     /// As [`Dielectric::new`], with the roughness along the tangent and across it. An `ior` of 1 bends no light,
     /// which only the smooth model can express.
@@ -27,12 +38,10 @@ impl<D: Microfacets> RoughDielectric<D> {
         Self(Parameters { glass, alpha: Alpha::new(alpha) }, PhantomData)
     }
 
-    /// Scattering at one facet, whose `normal` is on the same side of the surface as `view`.
     #[inline(always)]
-    fn bounce(&self, view: Vec3, light: Vec3, normal: Vec3, reflects: bool, transport: Transport) -> BsdfSample {
-        let Parameters { glass, alpha } = self.0;
+    fn bounce(&self, view: Vec3, light: Vec3, facet: Facet, transport: Transport) -> BsdfSample {
+        let (Parameters { glass, alpha }, Facet { normal, reflected, reflects }) = (self.0, facet);
         let (eta, cos_view, cos_light) = (glass.eta(view), view.dot(normal), light.dot(normal));
-        let reflected = fresnel::dielectric(cos_view, eta).reflected;
         // The chance of the lobe, times cos_view, times the Jacobian from normals to directions (equations 14, 17).
         let spread = max(square(cos_view + eta * cos_light), 1e-14);
         let refraction = (1.0 - reflected) * cos_view * eta * eta * -cos_light / spread;
@@ -58,9 +67,13 @@ impl<D: Microfacets> Scatter for RoughDielectric<D> {
 
     #[inline(always)]
     fn eval(&self, view: Vec3, light: Vec3, transport: Transport) -> BsdfValue {
-        let reflects = same_side(view, light);
-        let half = (view + light * if reflects { 1.0 } else { self.0.glass.eta(view) }).unit_or(Vec3::Z);
-        self.bounce(view, light, if same_side(view, half) { half } else { -half }, reflects, transport).value()
+        let (reflects, eta) = (same_side(view, light), self.0.glass.eta(view));
+        let half = (view + light * if reflects { 1.0 } else { eta }).unit_or(Vec3::Z);
+        let normal = if same_side(view, half) { half } else { -half };
+        // Near the critical angle, only the ray on the thinner side tells the Fresnel term precisely.
+        let (ray, eta) = if reflects | (eta > 1.0) { (view, eta) } else { (-light, 1.0 / eta) };
+        let reflected = fresnel::dielectric(ray.dot(normal), eta).reflected;
+        self.bounce(view, light, Facet { normal, reflected, reflects }, transport).value()
     }
 
     #[inline(always)]
@@ -70,13 +83,8 @@ impl<D: Microfacets> Scatter for RoughDielectric<D> {
         let crossing = fresnel::dielectric(view.dot(normal), eta);
         let reflects = choice < crossing.reflected;
         let refracted = fresnel::refract(view, normal, eta, crossing.cos_refracted);
-        self.bounce(
-            view,
-            if reflects { fresnel::reflect(view, normal) } else { refracted },
-            normal,
-            reflects,
-            transport,
-        )
+        let light = if reflects { fresnel::reflect(view, normal) } else { refracted }.unit_or(normal);
+        self.bounce(view, light, Facet { normal, reflected: crossing.reflected, reflects }, transport)
     }
 
     #[inline(always)]
