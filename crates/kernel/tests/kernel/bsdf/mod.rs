@@ -1,0 +1,87 @@
+//! Every BSDF, over a spread of its parameters, against the laws that all must obey.
+
+mod closed_forms;
+mod laws;
+mod microfacets;
+mod mitsuba;
+
+use etendue_kernel::bsdf::*;
+use etendue_kernel::math::Rgb;
+
+const WHITE: Rgb = Rgb::WHITE;
+const BLACK: Rgb = Rgb::BLACK;
+const CLAY: Rgb = Rgb::new(0.7, 0.4, 0.1);
+const SKY: Rgb = Rgb::new(0.5, 0.7, 0.9);
+const GOLD_ETA: Rgb = Rgb::new(0.143, 0.375, 1.442);
+const GOLD_K: Rgb = Rgb::new(3.983, 2.386, 1.603);
+
+const ALPHAS: [[f32; 2]; 4] = [[0.01, 0.01], [0.3, 0.3], [0.05, 0.6], [1.5, 1.0]];
+const EXTREME_ALPHAS: [[f32; 2]; 5] = [[0.0, 0.0], [1e-4, 1e-4], [1e-4, 1.0], [1e9, 0.0], [1e9, 1e9]];
+const EXTREME_IORS: [f32; 6] = [0.01, 0.9999, 1.0, 1.000_001, 1.5, 100.0];
+const EXTREME_METALS: [[f32; 2]; 5] = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [0.5, 0.0], [100.0, 100.0]];
+
+/// Makes a module of tests for a model. `extreme` parameters are past what `f32` directions resolve, so they need
+/// only give finite results.
+macro_rules! obeys_the_laws {
+    ($name:ident, usual: $usual:expr, extreme: $extreme:expr) => {
+        mod $name {
+            use super::*;
+            obeys_the_laws!(@each $usual, samples_follow_the_density, weight_is_value_over_density,
+                is_reciprocal, gains_no_energy);
+
+            #[test]
+            fn stays_finite() {
+                $usual.into_iter().chain($extreme).for_each(laws::stays_finite);
+            }
+        }
+    };
+    (@each $models:expr, $($law:ident),*) => {$(
+        #[test]
+        fn $law() {
+            $models.into_iter().for_each(laws::$law);
+        }
+    )*};
+}
+
+fn pairs<A: Copy, B: Copy, const N: usize>(first: &[A], second: [B; N]) -> impl Iterator<Item = (A, B)> {
+    first.iter().flat_map(move |&a| second.map(|b| (a, b)))
+}
+
+obeys_the_laws!(diffuse, usual: [CLAY, WHITE].map(|albedo| Diffuse { albedo }), extreme: []);
+obeys_the_laws!(mirror, usual: [Mirror::new(CLAY)], extreme: []);
+obeys_the_laws!(conductor,
+    usual: [Conductor::new(GOLD_ETA, GOLD_K, WHITE)],
+    extreme: EXTREME_METALS.map(|[eta, k]| Conductor::new(Rgb::splat(eta), Rgb::splat(k), WHITE)));
+obeys_the_laws!(dielectric,
+    usual: [0.7, 1.5].map(|ior| Dielectric::new(ior, SKY, CLAY)),
+    extreme: EXTREME_IORS.map(|ior| Dielectric::new(ior, WHITE, WHITE)));
+obeys_the_laws!(thin_dielectric,
+    usual: [0.7, 1.5].map(|ior| ThinDielectric::new(ior, SKY, CLAY)),
+    extreme: EXTREME_IORS.map(|ior| ThinDielectric::new(ior, WHITE, WHITE)));
+obeys_the_laws!(plastic,
+    usual: [Plastic::new(1.5, CLAY, SKY, true), Plastic::new(2.5, WHITE, WHITE, false), Plastic::new(0.8, WHITE, WHITE, true)],
+    extreme: pairs(&EXTREME_IORS, [false, true]).map(|(ior, nonlinear)| Plastic::new(ior, WHITE, WHITE, nonlinear)));
+
+macro_rules! rough_models {
+    ($name:ident, $facets:ty) => {
+        mod $name {
+            use super::*;
+            obeys_the_laws!(conductor,
+                usual: ALPHAS.map(|alpha| RoughConductor::<$facets>::new(Rgb { r: 0.0, ..GOLD_ETA }, GOLD_K, WHITE, alpha)),
+                extreme: pairs(&EXTREME_METALS, EXTREME_ALPHAS)
+                    .map(|([eta, k], alpha)| RoughConductor::new(Rgb::splat(eta), Rgb::splat(k), WHITE, alpha)));
+            obeys_the_laws!(dielectric,
+                usual: [1.5, 1.1, 0.7, 2.4].into_iter().zip(ALPHAS)
+                    .map(|(ior, alpha)| RoughDielectric::<$facets>::new(ior, WHITE, Rgb::new(1.0, 0.5, 0.2), alpha)),
+                extreme: pairs(&EXTREME_IORS, EXTREME_ALPHAS)
+                    .map(|(ior, alpha)| RoughDielectric::new(ior, WHITE, WHITE, alpha)));
+            obeys_the_laws!(plastic,
+                usual: [(1.5, WHITE, 0.01), (1.5, CLAY, 0.1), (1.9, BLACK, 0.3), (2.5, WHITE, 1.0), (0.8, WHITE, 0.2)]
+                    .map(|(ior, color, alpha)| RoughPlastic::<$facets>::new(ior, color, WHITE, ior > 2.0, alpha)),
+                extreme: pairs(&EXTREME_IORS, [0.0, 1.0, 1e9])
+                    .map(|(ior, alpha)| RoughPlastic::new(ior, WHITE, WHITE, true, alpha)));
+        }
+    };
+}
+rough_models!(ggx, Ggx);
+rough_models!(beckmann, Beckmann);
