@@ -5,7 +5,7 @@ use core::array;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Alpha, Microfacets, fresnel};
-use crate::math::{Vec3, clamp, polynomial, safe_sqrt};
+use crate::math::{Vec3, clamp, max, polynomial, safe_sqrt};
 
 const TERMS: usize = 6;
 /// The views lie at even steps of their cosine, from 0 to 1. Mitsuba averages over the same ones, which makes
@@ -16,26 +16,31 @@ const FACETS_PER_VIEW: usize = 64;
 /// The share of light from a direction that the coat refracts and does not mask, as a polynomial.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Transmittance([f32; TERMS]);
+pub(super) struct Transmittance {
+    coefficients: [f32; TERMS],
+    /// The cosine of the critical angle, for an index below 1, or else 0. No polynomial could follow the kink there.
+    critical: f32,
+}
 
 impl Transmittance {
     /// The value at an angle of this cosine.
     #[inline(always)]
     pub fn at(self, cos: f32) -> f32 {
-        clamp(polynomial(Self::variable(cos), self.0), 0.0, 1.0)
+        clamp(polynomial(Self::variable(cos, self.critical), self.coefficients), 0.0, 1.0)
     }
 
     /// This gives the polynomial room near the horizon, where transmittance changes fastest.
     #[inline(always)]
-    fn variable(cos: f32) -> f32 {
-        cos / (cos.abs() + 0.4)
+    fn variable(cos: f32, critical: f32) -> f32 {
+        let height = max(cos - critical, 0.0);
+        height / (height + 0.4)
     }
 
     /// The least-squares fit to a value for each view, by Gauss-Jordan elimination of the normal equations.
-    fn fit(values: [f32; VIEWS]) -> Self {
+    fn fit(critical: f32, values: [f32; VIEWS]) -> Self {
         let mut rows = [[0.0_f64; TERMS + 1]; TERMS];
         for (view, value) in values.into_iter().enumerate() {
-            let (x, weight) = (f64::from(Self::variable(cosine(view))), f64::from(cosine(view)) + 0.001);
+            let (x, weight) = (f64::from(Self::variable(cosine(view), critical)), f64::from(cosine(view)) + 0.001);
             let mut terms = [1.0; TERMS + 1];
             (1..TERMS).for_each(|power| terms[power] = terms[power - 1] * x);
             terms[TERMS] = f64::from(value);
@@ -44,11 +49,13 @@ impl Transmittance {
             }
         }
         for pivot in 0..TERMS {
+            // Under a very low index, fewer views pass than there are terms.
+            rows[pivot][pivot] += 1e-14;
             let unit = rows[pivot].map(|entry| entry / rows[pivot][pivot]);
             rows = rows.map(|row| array::from_fn(|column| row[column] - row[pivot] * unit[column]));
             rows[pivot] = unit;
         }
-        Self(rows.map(|row| row[TERMS] as f32))
+        Self { coefficients: rows.map(|row| row[TERMS] as f32), critical }
     }
 }
 
@@ -69,12 +76,26 @@ impl RoughCoat {
         let diffuse = |part: fn(&Albedos) -> f32| {
             (0..VIEWS).map(|view| 2.0 * cosine(view) * part(&albedos[view])).sum::<f32>() / VIEWS as f32
         };
-        Self {
-            transmittance: Transmittance::fit(albedos.map(|albedos| albedos.refracted)),
+        // Tilted facets let light in past the smooth coat's critical angle.
+        let critical = max(safe_sqrt(1.0 - ior * ior) - 1.5 * alpha.u * ior, 0.0);
+        let coat = Self {
+            transmittance: Transmittance::fit(critical, albedos.map(|albedos| albedos.refracted)),
             entering: diffuse(|albedos| albedos.refracted),
             reflected: diffuse(|albedos| albedos.reflected),
             escaping: 1.0 - diffuse(|albedos| albedos.reflected_inside),
-        }
+        };
+        if ior < 1.0 { coat.without_gain(ior, &albedos) } else { coat }
+    }
+
+    /// Around a critical angle the fit is coarse, so it is lowered until no view scatters more than it receives.
+    fn without_gain(mut self, ior: f32, albedos: &[Albedos; VIEWS]) -> Self {
+        const STEPS: usize = 4096;
+        let cosines = || (0..STEPS).map(|step| (step as f32 + 0.5) / STEPS as f32);
+        let reflected = |cos: f32| albedos[(cos * (VIEWS - 1) as f32 + 0.99) as usize].reflected;
+        let excess = cosines().map(|cos| self.transmittance.at(cos) + reflected(cos) - 1.0).fold(0.0, max);
+        self.transmittance.coefficients[0] -= excess;
+        let entering = cosines().map(|cos| 2.0 * cos * self.transmittance.at(cos)).sum::<f32>() / STEPS as f32;
+        Self { escaping: max(self.escaping, entering / (ior * ior)), ..self }
     }
 }
 

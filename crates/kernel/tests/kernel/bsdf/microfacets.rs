@@ -6,6 +6,7 @@ use etendue_kernel::bsdf::{Alpha, Beckmann, Ggx, Microfacets, RoughPlastic, Scat
 use etendue_kernel::math::{Direction, Vec3};
 
 use super::closed_forms::fresnel;
+use super::laws::albedo;
 use super::{BLACK, WHITE, pairs};
 use crate::chi_square;
 use crate::support::{direction, even_points, random_square};
@@ -91,4 +92,18 @@ fn ggx_coat_is_accurate() {
 #[test]
 fn beckmann_coat_is_accurate() {
     coat_is_accurate::<Beckmann>();
+}
+
+/// A white base under such a coat is lossless but for masking, and the critical angle is where a fit goes wrong.
+#[test]
+fn coats_of_an_index_below_one_gain_no_energy() {
+    for (ior, alpha) in pairs(&[0.2, 0.7, 0.95], [0.001, 0.1, 0.5]) {
+        let plastic = RoughPlastic::<Beckmann>::new(ior, WHITE, WHITE, false, alpha);
+        let critical = ior.asin().to_degrees();
+        for polar in [0.0, critical - 5.0, critical + 2.0, 85.0] {
+            let albedo = albedo(&plastic, direction(polar, 0.0)).g;
+            // Under the lowest index so few views pass that the fit gives up most of the base.
+            assert!(albedo < 1.001 && (albedo > 0.7 || ior < 0.5), "index {ior}, alpha {alpha}, {polar}°: {albedo}");
+        }
+    }
 }
