@@ -33,11 +33,10 @@ impl Scatter for ThinDielectric {
         let once = fresnel::dielectric(view.z.abs(), self.glass.ior).reflected;
         // The bounces between the two boundaries sum to a reflectance of 2F / (1 + F).
         let reflects = choice * (1.0 + once) < 2.0 * once;
-        let (light, weight) = if reflects {
-            (fresnel::mirrored(view), self.glass.reflectance)
-        } else {
-            (-view, self.glass.transmittance)
-        };
+        let light = if reflects { fresnel::mirrored(view) } else { -view };
+        // An `if` between two fields becomes a choice of addresses, and so a slow gather.
+        let blend = f32::from(reflects);
+        let weight = self.glass.reflectance * blend + self.glass.transmittance * (1.0 - blend);
         BsdfSample { light, weight, pdf_solid_angle: f32::INFINITY, eta: 1.0 }
     }
 
