@@ -33,4 +33,9 @@ impl Scatter for Diffuse {
             self.albedo = value;
         }
     }
+
+    #[inline(always)]
+    fn without_diffuse(&self) -> Self {
+        Self { albedo: Rgb::BLACK }
+    }
 }

@@ -35,6 +35,11 @@ impl Layers {
     }
 
     #[inline(always)]
+    pub fn without_base(self) -> Self {
+        Self { base: Rgb::BLACK, ..self }
+    }
+
+    #[inline(always)]
     pub fn set(&mut self, input: Input, value: Rgb) {
         match input {
             // A colour above 1 would make the series of bounces diverge.

@@ -6,30 +6,37 @@
 //! for a two-sided surface.
 
 mod conductor;
+mod cook_torrance;
 mod dielectric;
 mod diffuse;
 mod fresnel;
 mod layers;
 mod microfacet;
 mod mirror;
+mod paint;
+mod phong;
 mod plastic;
 mod rough_coat;
 mod rough_conductor;
 mod rough_dielectric;
 mod rough_plastic;
 mod thin_dielectric;
+mod ward;
 
 use bytemuck::{Pod, Zeroable};
 pub use conductor::Conductor;
+pub use cook_torrance::CookTorrance;
 pub use dielectric::Dielectric;
 pub use diffuse::Diffuse;
 pub use microfacet::{Alpha, Beckmann, Ggx, Microfacets};
 pub use mirror::Mirror;
+pub use phong::Phong;
 pub use plastic::Plastic;
 pub use rough_conductor::RoughConductor;
 pub use rough_dielectric::RoughDielectric;
 pub use rough_plastic::RoughPlastic;
 pub use thin_dielectric::ThinDielectric;
+pub use ward::Ward;
 
 use crate::math::{Rgb, Vec3, max};
 
@@ -132,6 +139,12 @@ pub trait Scatter: Pod {
 
     /// Replaces a parameter by a texture's value. Inputs that the model lacks are ignored.
     fn set(&mut self, input: Input, value: Rgb);
+
+    /// The same model with its diffuse lobe black, which `sample` then never picks. Call it after any `set`.
+    #[inline(always)]
+    fn without_diffuse(&self) -> Self {
+        *self
+    }
 
     /// The density with which a path that arrives along `light` goes on to `view`.
     #[inline(always)]

@@ -75,4 +75,9 @@ impl Scatter for Plastic {
     fn set(&mut self, input: Input, value: Rgb) {
         self.layers.set(input, value);
     }
+
+    #[inline(always)]
+    fn without_diffuse(&self) -> Self {
+        Self { layers: self.layers.without_base(), ..*self }
+    }
 }

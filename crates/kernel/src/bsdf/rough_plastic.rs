@@ -28,18 +28,13 @@ struct Parameters {
 
 impl<D: Microfacets> RoughPlastic<D> {
     /// As [`Plastic::new`](super::Plastic::new), with the coat's roughness. It integrates over the coat, so a
-    /// texture cannot drive `alpha`.
+    /// texture cannot drive `alpha`. Under an `ior` below 1 the base is only approximate, and errs towards dark.
     pub fn new(ior: f32, color: Rgb, specular: Rgb, nonlinear: bool, alpha: f32) -> Self {
         let alpha = Alpha::new([alpha; 2]);
         let RoughCoat { transmittance, entering, reflected, escaping } = RoughCoat::measure::<D>(ior, alpha);
         let layers = Layers::new(ior, escaping, color, specular, nonlinear);
         let coat_odds = reflected / max((1.0 - entering) * entering, 1e-6);
         Self(Parameters { layers, ior, alpha: alpha.u, transmittance, coat_odds }, PhantomData)
-    }
-
-    #[inline(always)]
-    fn alpha(&self) -> Alpha {
-        Alpha { u: self.0.alpha, v: self.0.alpha }
     }
 
     #[inline(always)]
@@ -55,7 +50,7 @@ impl<D: Microfacets> Scatter for RoughPlastic<D> {
     fn eval(&self, view: Vec3, light: Vec3, _: Transport) -> BsdfValue {
         let Parameters { layers, ior, transmittance, .. } = self.0;
         let normal = halfway(view, light);
-        let coat = Reflection::new::<D>(self.alpha(), view, light, normal);
+        let coat = Reflection::new::<D>(Alpha::isotropic(self.0.alpha), view, light, normal);
         let off_coat = fresnel::dielectric(view.dot(normal), ior).reflected * coat.weight * coat.pdf_solid_angle;
         let cosine = if view.z > 0.0 { warp::cosine_hemisphere_pdf_solid_angle(light) } else { 0.0 };
         let through_base = transmittance.at(view.z) * transmittance.at(light.z) * cosine;
@@ -68,7 +63,7 @@ impl<D: Microfacets> Scatter for RoughPlastic<D> {
 
     #[inline(always)]
     fn sample(&self, view: Vec3, choice: f32, square: [f32; 2], transport: Transport) -> BsdfSample {
-        let glossy = fresnel::reflect(view, D::sample_reflecting(self.alpha(), view, square));
+        let glossy = fresnel::reflect(view, D::sample_reflecting(Alpha::isotropic(self.0.alpha), view, square));
         let light = if choice < self.base_chance(view) { warp::cosine_hemisphere(square) } else { glossy };
         self.eval(view, light, transport).sampled(light)
     }
@@ -76,5 +71,10 @@ impl<D: Microfacets> Scatter for RoughPlastic<D> {
     #[inline(always)]
     fn set(&mut self, input: Input, value: Rgb) {
         self.0.layers.set(input, value);
+    }
+
+    #[inline(always)]
+    fn without_diffuse(&self) -> Self {
+        Self(Parameters { layers: self.0.layers.without_base(), ..self.0 }, PhantomData)
     }
 }

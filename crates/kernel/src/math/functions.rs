@@ -90,6 +90,21 @@ pub fn ln(x: f32) -> f32 {
     power * LN_2 + s * polynomial(s * s, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0])
 }
 
+/// `eˣ − 1`, precise near 0.
+#[inline(always)]
+pub fn exp_m1(x: f32) -> f32 {
+    let series = x * polynomial(x, [1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0]);
+    if x.abs() < 0.25 { series } else { exp(x) - 1.0 }
+}
+
+/// `ln(1 + x)`, precise near 0.
+#[inline(always)]
+pub fn ln_1p(x: f32) -> f32 {
+    // Near 1 the logarithm has slope 1, so what the sum lost to rounding is added back as it is.
+    let sum = 1.0 + x;
+    ln(sum) + if x.abs() < 0.25 { x - (sum - 1.0) } else { 0.0 }
+}
+
 /// `base` to the power `exponent`; 0 for a base that is not positive.
 #[inline(always)]
 pub fn pow(base: f32, exponent: f32) -> f32 {

@@ -51,6 +51,13 @@ fn logarithm() {
 }
 
 #[test]
+fn exponential_and_logarithm_near_zero() {
+    let inputs = || steps(-100.0, -0.01).flat_map(|power| [power.exp2(), -power.exp2()]).chain(steps(-0.9, 9.0));
+    compare(inputs(), math::exp_m1, f64::exp_m1, 1e-6, 0.0);
+    compare(inputs(), math::ln_1p, f64::ln_1p, 5e-7, 0.0);
+}
+
+#[test]
 fn power() {
     for exponent in [0.0, 0.4, 2.4, -3.0] {
         compare(steps(0.01, 10.0), |x| math::pow(x, exponent), |x| x.powf(exponent.into()), 3e-6, 0.0);

@@ -6,7 +6,9 @@ use core::f32::consts::{FRAC_2_SQRT_PI, PI};
 use bytemuck::{Pod, Zeroable};
 
 use super::{Alpha, Microfacets};
-use crate::math::{Direction, Vec3, clamp, erf, erf_inverse, exp, max, min, sqrt, square};
+use crate::math::{
+    Direction, Vec3, clamp, erf, erf_inverse, exp, ln_1p, max, min, safe_sqrt, sin_cos_turns, sqrt, square,
+};
 
 const FRAC_1_SQRT_PI: f32 = 0.5 * FRAC_2_SQRT_PI;
 
@@ -14,6 +16,15 @@ const FRAC_1_SQRT_PI: f32 = 0.5 * FRAC_2_SQRT_PI;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Beckmann;
+
+impl Beckmann {
+    /// A normal with the density D · cos, whatever the view (the Box-Muller transform).
+    #[inline(always)]
+    pub(crate) fn sample_from_above(alpha: Alpha, [u, v]: [f32; 2]) -> Vec3 {
+        let (slope, (sin, cos)) = (safe_sqrt(-ln_1p(-u)), sin_cos_turns(v));
+        alpha.stretch(Vec3::new(slope * cos, slope * sin, 1.0)).unit()
+    }
+}
 
 impl Microfacets for Beckmann {
     #[inline(always)]

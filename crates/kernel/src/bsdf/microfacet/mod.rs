@@ -26,6 +26,12 @@ impl Alpha {
         Self { u: clamp(u, 1e-4, 1e4), v: clamp(v, 1e-4, 1e4) }
     }
 
+    /// For a value that [`new`](Self::new) has already bounded.
+    #[inline(always)]
+    pub(super) fn isotropic(alpha: f32) -> Self {
+        Self { u: alpha, v: alpha }
+    }
+
     #[inline(always)]
     pub(super) fn set(&mut self, input: Input, value: Rgb) {
         match input {

@@ -137,6 +137,9 @@ fn textures_give_the_same_model_as_constants() {
     check(|color, specular, _| Dielectric::new(1.5, specular, color));
     check(|color, specular, _| ThinDielectric::new(1.5, specular, color));
     check(|color, specular, alpha| RoughDielectric::<Ggx>::new(1.5, specular, color, alpha));
+    check(|color, specular, _| Phong::new(color, specular, 20.0));
+    check(Ward::new);
+    check(|color, specular, [alpha, _]| CookTorrance::new(color, specular, alpha));
     check(|color, specular, _| Plastic::new(1.5, color, specular, true));
     check(|color, specular, _| RoughPlastic::<Ggx>::new(1.5, color, specular, false, 0.1));
 }

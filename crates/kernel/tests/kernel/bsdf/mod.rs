@@ -1,9 +1,11 @@
 //! Every BSDF, over a spread of its parameters, against the laws that all must obey.
 
+mod classic;
 mod closed_forms;
 mod laws;
 mod microfacets;
 mod mitsuba;
+mod without_diffuse;
 
 use etendue_kernel::bsdf::*;
 use etendue_kernel::math::Rgb;
@@ -61,6 +63,19 @@ obeys_the_laws!(thin_dielectric,
 obeys_the_laws!(plastic,
     usual: [Plastic::new(1.5, CLAY, SKY, true), Plastic::new(2.5, WHITE, WHITE, false), Plastic::new(0.8, WHITE, WHITE, true)],
     extreme: pairs(&EXTREME_IORS, [false, true]).map(|(ior, nonlinear)| Plastic::new(ior, WHITE, WHITE, nonlinear)));
+
+/// Diffuse and specular colours, some of which sum past 1.
+const PAINTS: [(Rgb, Rgb); 4] = [(CLAY, Rgb::splat(0.04)), (CLAY, SKY), (BLACK, WHITE), (WHITE, WHITE)];
+
+obeys_the_laws!(phong,
+    usual: PAINTS.into_iter().zip([1e5, 30.0, 0.0, 2.5]).map(|((a, b), exponent)| Phong::new(a, b, exponent)),
+    extreme: [-1.0, 1e8, f32::INFINITY].map(|exponent| Phong::new(CLAY, SKY, exponent)));
+obeys_the_laws!(ward,
+    usual: PAINTS.into_iter().zip(ALPHAS).map(|((a, b), alpha)| Ward::new(a, b, alpha)),
+    extreme: EXTREME_ALPHAS.map(|alpha| Ward::new(CLAY, SKY, alpha)));
+obeys_the_laws!(cook_torrance,
+    usual: PAINTS.into_iter().zip(ALPHAS).map(|((a, b), [_, alpha])| CookTorrance::new(a, b, alpha)),
+    extreme: [0.0, 1e9].map(|alpha| CookTorrance::new(CLAY, SKY, alpha)));
 
 macro_rules! rough_models {
     ($name:ident, $facets:ty) => {
