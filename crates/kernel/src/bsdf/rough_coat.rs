@@ -113,7 +113,7 @@ struct Albedos {
 }
 
 impl Albedos {
-    /// The mean over visible facets. Each view takes other points of one sequence, so the fit averages out their errors.
+    /// The mean over visible facets. Each view takes other points, so the fit averages out their errors.
     fn at_view<D: Microfacets>(ior: f32, alpha: Alpha, index: usize) -> Self {
         let view = Vec3::new(safe_sqrt(1.0 - cosine(index) * cosine(index)), 0.0, cosine(index));
         let mut facets = [Self::default(); FACETS_PER_VIEW];

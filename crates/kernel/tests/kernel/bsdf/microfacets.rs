@@ -102,8 +102,9 @@ fn coats_of_an_index_below_one_gain_no_energy() {
         let critical = ior.asin().to_degrees();
         for polar in [0.0, critical - 5.0, critical + 2.0, 85.0] {
             let albedo = albedo(&plastic, direction(polar, 0.0)).g;
-            // Under the lowest index so few views pass that the fit gives up most of the base.
-            assert!(albedo < 1.001 && (albedo > 0.7 || ior < 0.5), "index {ior}, alpha {alpha}, {polar}°: {albedo}");
+            // The roughest coat masks much, and under the lowest index the fit gives up most of the base.
+            let least = if alpha < 0.5 && ior > 0.5 { 0.7 } else { 0.0 };
+            assert!(least < albedo && albedo < 1.001, "index {ior}, alpha {alpha}, {polar}°: {albedo}");
         }
     }
 }

@@ -61,7 +61,8 @@ obeys_the_laws!(thin_dielectric,
     usual: [0.7, 1.5].map(|ior| ThinDielectric::new(ior, SKY, CLAY)),
     extreme: EXTREME_IORS.map(|ior| ThinDielectric::new(ior, WHITE, WHITE)));
 obeys_the_laws!(plastic,
-    usual: [Plastic::new(1.5, CLAY, SKY, true), Plastic::new(2.5, WHITE, WHITE, false), Plastic::new(0.8, WHITE, WHITE, true)],
+    usual: [(1.5, CLAY, SKY, true), (2.5, WHITE, WHITE, false), (0.8, WHITE, WHITE, true)]
+        .map(|(ior, color, specular, nonlinear)| Plastic::new(ior, color, specular, nonlinear)),
     extreme: pairs(&EXTREME_IORS, [false, true]).map(|(ior, nonlinear)| Plastic::new(ior, WHITE, WHITE, nonlinear)));
 
 /// Diffuse and specular colours, some of which sum past 1.
@@ -82,7 +83,8 @@ macro_rules! rough_models {
         mod $name {
             use super::*;
             obeys_the_laws!(conductor,
-                usual: ALPHAS.map(|alpha| RoughConductor::<$facets>::new(Rgb { r: 0.0, ..GOLD_ETA }, GOLD_K, WHITE, alpha)),
+                usual: ALPHAS
+                    .map(|alpha| RoughConductor::<$facets>::new(Rgb { r: 0.0, ..GOLD_ETA }, GOLD_K, WHITE, alpha)),
                 extreme: pairs(&EXTREME_METALS, EXTREME_ALPHAS)
                     .map(|([eta, k], alpha)| RoughConductor::new(Rgb::splat(eta), Rgb::splat(k), WHITE, alpha)));
             obeys_the_laws!(dielectric,
