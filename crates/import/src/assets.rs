@@ -8,7 +8,7 @@ use std::sync::Arc;
 use etendue_scene::{AssetMut, Image, Key, Mesh, Scene};
 use rayon::prelude::*;
 
-use crate::finder::{Finder, folder_of};
+use crate::finder::{Finder, Found, folder_of};
 use crate::mesh::{MeshFile, Parsed};
 use crate::{Error, Location, read_image};
 
@@ -23,6 +23,20 @@ pub struct Assets {
     found: HashMap<PathBuf, (PathBuf, PathBuf)>,
     meshes: HashMap<(PathBuf, u32), Arc<Mesh>>,
     images: HashMap<PathBuf, Arc<Image>>,
+}
+
+/// An asset that was not loaded.
+pub struct Failure {
+    /// The key of its first use.
+    pub key: Key,
+    mention: Option<Location>,
+    pub error: Box<Error>,
+}
+
+impl Failure {
+    pub fn into_error(self, locate: &dyn Fn(&Key) -> Location) -> Error {
+        self.mention.unwrap_or_else(|| locate(&self.key)).refers_to(*self.error)
+    }
 }
 
 /// A file to read.
@@ -48,13 +62,13 @@ impl Assets {
     }
 
     /// Gives each asset that lacks them its data and its file's canonical path. Of several faults, the first is told.
-    pub fn load(&mut self, scene: &mut Scene, locate: &dyn Fn(&Key) -> Location) -> Result<(), Error> {
+    pub fn load(&mut self, scene: &mut Scene) -> Result<(), Failure> {
         let mut uses = scene.assets_mut();
         uses.retain(|(_, asset)| match asset {
             AssetMut::Mesh(asset, _) => asset.data.is_none(),
             AssetMut::Image(asset) => asset.data.is_none(),
         });
-        let mut jobs = self.plan(&uses, locate)?;
+        let mut jobs = self.plan(&uses)?;
 
         // The largest files start first, so that no core is left with one at the end.
         jobs.sort_by_cached_key(|job| Reverse(job.path.metadata().map_or(0, |metadata| metadata.len())));
@@ -62,7 +76,7 @@ impl Assets {
         results.sort_by_key(|(_, job)| job.user);
         for (result, job) in results {
             let (key, asset) = &uses[job.user];
-            match result.map_err(|error| self.location(key, asset, locate).refers_to(error))? {
+            match result.map_err(|error| self.failure(key, asset, error))? {
                 Data::Image(image) => drop(self.images.insert(job.canonical, Arc::new(image))),
                 Data::Meshes(meshes) => {
                     for (index, Parsed { mesh, warning }) in job.indices.into_iter().zip(meshes) {
@@ -74,7 +88,7 @@ impl Assets {
         }
 
         for (_, asset) in uses {
-            let path = self.found[name(&asset)].1.clone();
+            let path = self.found[asset.path()].1.clone();
             match asset {
                 AssetMut::Mesh(asset, index) => {
                     asset.data = self.meshes.get(&(path.clone(), index)).cloned();
@@ -90,22 +104,10 @@ impl Assets {
     }
 
     /// Finds every file, so that a missing one is told before any is read.
-    fn plan(&mut self, uses: &[(Key, AssetMut<'_>)], locate: &dyn Fn(&Key) -> Location) -> Result<Vec<Job>, Error> {
+    fn plan(&mut self, uses: &[(Key, AssetMut<'_>)]) -> Result<Vec<Job>, Failure> {
         let mut jobs = HashMap::new();
         for (user, (key, asset)) in uses.iter().enumerate() {
-            let name = name(asset);
-            if !self.found.contains_key(name) {
-                let found =
-                    self.finder.find(name, None).map_err(|cause| self.location(key, asset, locate).error(cause))?;
-                let canonical = found.path.canonicalize().map_err(|cause| {
-                    self.location(key, asset, locate).refers_to(Error::Read { path: found.path.clone(), cause })
-                })?;
-                if found.moved {
-                    self.warnings.push(format!("{} is not there; using {}", name.display(), found.path.display()));
-                }
-                self.found.insert(name.to_owned(), (found.path, canonical));
-            }
-            let (path, canonical) = self.found[name].clone();
+            let (path, canonical) = self.find(asset.path()).map_err(|error| self.failure(key, asset, error))?;
             let index = match asset {
                 AssetMut::Mesh(_, index) if !self.meshes.contains_key(&(canonical.clone(), *index)) => Some(*index),
                 AssetMut::Image(_) if !self.images.contains_key(&canonical) => None,
@@ -117,8 +119,20 @@ impl Assets {
         Ok(jobs.into_values().collect())
     }
 
-    fn location(&self, key: &Key, asset: &AssetMut<'_>, locate: &dyn Fn(&Key) -> Location) -> Location {
-        self.mentions.get(name(asset)).cloned().unwrap_or_else(|| locate(key))
+    fn find(&mut self, name: &Path) -> Result<(PathBuf, PathBuf), Error> {
+        if !self.found.contains_key(name) {
+            let Found { path, moved } = self.finder.find(name, None)?;
+            let canonical = path.canonicalize().map_err(|cause| Error::Read { path: path.clone(), cause })?;
+            if moved {
+                self.warnings.push(format!("{} is not there; using {}", name.display(), path.display()));
+            }
+            self.found.insert(name.to_owned(), (path, canonical));
+        }
+        Ok(self.found[name].clone())
+    }
+
+    fn failure(&self, key: &Key, asset: &AssetMut<'_>, error: Error) -> Failure {
+        Failure { key: key.clone(), mention: self.mentions.get(asset.path()).cloned(), error: Box::new(error) }
     }
 }
 
@@ -130,12 +144,5 @@ impl Job {
         let file = MeshFile::open(&self.path)?;
         let meshes: Vec<_> = self.indices.par_iter().map(|&index| file.parse(index)).collect();
         meshes.into_iter().collect::<Result<_, _>>().map(Data::Meshes)
-    }
-}
-
-fn name<'a>(asset: &'a AssetMut<'_>) -> &'a Path {
-    match asset {
-        AssetMut::Mesh(asset, _) => &asset.path,
-        AssetMut::Image(asset) => &asset.path,
     }
 }

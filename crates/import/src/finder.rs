@@ -1,10 +1,12 @@
 //! Finds files by names that were written on another computer.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use unicode_normalization::UnicodeNormalization;
+
+use crate::Error;
 
 /// The entries of a folder, by their folded names.
 type Listing = HashMap<String, Vec<PathBuf>>;
@@ -27,7 +29,7 @@ pub struct Found {
 impl Finder {
     /// Tries the name as it is, then with any separators, letter case and accent encoding, then without its leading
     /// folders. A file that is nowhere gets the path at which it was first sought.
-    pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<Found, String> {
+    pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<Found, Error> {
         let folders: Vec<PathBuf> = first.map(Path::to_owned).into_iter().chain(self.folders.clone()).collect();
         if let Some(path) = folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file()) {
             return Ok(Found { path, moved: false });
@@ -49,7 +51,7 @@ impl Finder {
         Ok(Found { path: folders.first().map_or(name.to_owned(), |folder| folder.join(name)), moved: false })
     }
 
-    fn descend(&mut self, start: &Path, parts: &[&str]) -> Result<Option<PathBuf>, String> {
+    fn descend(&mut self, start: &Path, parts: &[&str]) -> Result<Option<PathBuf>, Error> {
         let mut path = start.to_owned();
         for part in parts {
             // Joining a drive such as `C:` would leave the folder.
@@ -61,8 +63,8 @@ impl Finder {
             match listing.get(&fold(part)).map(Vec::as_slice) {
                 Some([only]) => path.push(only),
                 Some([a, b, ..]) => {
-                    let (a, b) = (path.join(a), path.join(b));
-                    return Err(format!("`{part}` could be {} or {}", a.display(), b.display()));
+                    let cause = io::Error::other(format!("it could be `{}` or `{}`", a.display(), b.display()));
+                    return Err(Error::Read { path: path.join(part), cause });
                 }
                 _ => return Ok(None),
             }

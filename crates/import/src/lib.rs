@@ -6,17 +6,20 @@ mod finder;
 mod image;
 mod mesh;
 mod mitsuba;
+mod native;
+mod overrides;
 mod spectrum;
 mod text;
 
 use std::path::Path;
 
-use etendue_scene::{Key, Scene};
+use etendue_scene::{Invalid, Key, Scene};
 
 use crate::assets::Assets;
 pub use crate::error::{Error, Location, Position};
 pub use crate::image::read_image;
 pub use crate::mesh::read_mesh;
+use crate::overrides::Overrides;
 
 /// A valid scene with all its assets in memory.
 #[derive(Clone, Debug)]
@@ -39,15 +42,18 @@ struct Imported {
 pub fn load(path: &Path, overrides: &[(String, String)]) -> Result<Loaded, Error> {
     let mut assets = Assets::beside(path);
     let Imported { mut scene, mut warnings, locate } = match extension(path).as_str() {
+        "toml" => native::import(path)?,
         "xml" => mitsuba::import(path, &mut assets)?,
         _ => return Err(Error::UnknownFormat { path: path.to_owned() }),
     };
-    if let Some((key, value)) = overrides.first() {
-        let cause = "overrides are not supported".to_owned();
-        return Err(Error::Override { key: key.clone(), value: value.clone(), cause });
-    }
-    assets.load(&mut scene, &locate)?;
-    scene.validate().map_err(|invalid| locate(&invalid.key).error(invalid))?;
+    let overrides = Overrides::apply(overrides, &mut scene)?;
+    assets.load(&mut scene).map_err(|failure| {
+        let invalid = Invalid { key: failure.key.clone(), cause: failure.error.to_string() };
+        overrides.blame(invalid).unwrap_or_else(|| failure.into_error(&locate))
+    })?;
+    scene
+        .validate()
+        .map_err(|invalid| overrides.blame(invalid.clone()).unwrap_or_else(|| locate(&invalid.key).error(invalid)))?;
     warnings.append(&mut assets.warnings);
     Ok(Loaded { scene, warnings })
 }

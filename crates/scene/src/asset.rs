@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Data that comes from a file, or that a program supplies directly.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,20 +29,24 @@ impl<T> From<T> for Asset<T> {
 }
 
 /// Indexed triangles. The front is where the normals point or, without any, where corners run counter-clockwise.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Mesh {
     /// One finite position for each vertex.
     pub positions: Vec<Vec3>,
     /// One normal for each vertex, of any length, or none at all. A zero normal stands for the face's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub normals: Vec<Vec3>,
     /// One texture coordinate for each vertex, or none at all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uvs: Vec<Vec2>,
     /// Three vertex indices for each triangle.
     pub triangles: Vec<[u32; 3]>,
 }
 
 /// A picture, row by row from the top.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Image {
     /// Pixels in a row; at least 1.
     pub width: u32,
@@ -52,7 +57,8 @@ pub struct Image {
 }
 
 /// Red, green, blue and alpha, as the file stores them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Pixels {
     /// sRGB-encoded, unless a texture reads it raw.
     U8(Vec<[u8; 4]>),

@@ -1,13 +1,16 @@
 //! The point of view.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::Transform;
 
 /// A pinhole, thin-lens or orthographic camera. Image right is the viewing direction crossed with `up`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Camera {
     /// How rays leave the camera.
+    #[serde(rename = "type")]
     pub projection: Projection,
     /// The centre of the lens.
     pub position: Vec3,
@@ -16,6 +19,7 @@ pub struct Camera {
     /// A direction that points up in the picture.
     pub up: Vec3,
     /// Moves the camera after the three keys above have placed it. It may mirror or scale.
+    #[serde(skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
     /// The full angle of a perspective view along `fov_axis`.
     pub fov: f32,
@@ -56,7 +60,8 @@ impl Default for Camera {
 }
 
 /// How rays leave the camera.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Projection {
     /// From a pinhole or a thin lens.
     Perspective,
@@ -65,7 +70,8 @@ pub enum Projection {
 }
 
 /// The axis along which the field of view is measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum FovAxis {
     /// The width.
     X,

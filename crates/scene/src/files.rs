@@ -1,5 +1,7 @@
 //! Finds the meshes and images that a scene refers to.
 
+use std::path::{Path, PathBuf};
+
 use crate::{Asset, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Relief, Scene, Shape, Texture};
 
 /// One use of an asset.
@@ -9,6 +11,24 @@ pub enum AssetMut<'a> {
     Mesh(&'a mut Asset<Mesh>, u32),
     /// An image.
     Image(&'a mut Asset<Image>),
+}
+
+impl AssetMut<'_> {
+    /// Its file.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Mesh(asset, _) => &asset.path,
+            Self::Image(asset) => &asset.path,
+        }
+    }
+
+    /// Its file, to change.
+    pub fn path_mut(&mut self) -> &mut PathBuf {
+        match self {
+            Self::Mesh(asset, _) => &mut asset.path,
+            Self::Image(asset) => &mut asset.path,
+        }
+    }
 }
 
 impl Scene {

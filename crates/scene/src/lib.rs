@@ -9,6 +9,7 @@ mod key;
 mod light;
 mod material;
 mod named;
+mod native;
 mod object;
 mod settings;
 mod suggest;
@@ -18,6 +19,8 @@ mod validate;
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 pub use asset::*;
 pub use camera::*;
 pub use files::AssetMut;
@@ -25,6 +28,7 @@ pub use key::{Invalid, Key};
 pub use light::*;
 pub use material::*;
 pub use named::{UnknownName, named_ior};
+pub use native::{ParseError, WriteError, line_of};
 pub use object::*;
 pub use settings::*;
 pub use suggest::did_you_mean;
@@ -35,7 +39,8 @@ pub use validate::{
 };
 
 /// Everything that decides a picture.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Scene {
     /// The point of view.
     pub camera: Camera,
@@ -46,14 +51,19 @@ pub struct Scene {
     /// The light transport algorithm.
     pub integrator: Integrator,
     /// Materials that objects refer to by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<String, Material>,
     /// The surfaces.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub objects: Vec<Object>,
     /// Sets of objects that are drawn only through `instances`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, Vec<Object>>,
     /// Placed copies of groups, which share their geometry.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub instances: Vec<Instance>,
     /// Lights that have no surface.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lights: Vec<Light>,
     /// The light that arrives from infinitely far away.
     pub environment: Option<Environment>,

@@ -1,28 +1,37 @@
 //! Lights that have no surface.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use crate::native::defaults;
 use crate::{Asset, Color, Image, Texture, Transform};
 
 /// A light at a point, or from one direction.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Light {
     /// Shines equally in all directions.
     Point {
         /// Where it is.
+        #[serde(default)]
         position: Vec3,
         /// Power per steradian.
+        #[serde(default = "defaults::white")]
         intensity: Color,
     },
     /// Shines within a cone.
     Spot {
         /// Where it is.
+        #[serde(default)]
         position: Vec3,
         /// The axis of the cone.
+        #[serde(default = "defaults::down")]
         direction: Vec3,
         /// Power per steradian on the axis.
+        #[serde(default = "defaults::white")]
         intensity: Color,
         /// The half angle beyond which it is dark.
+        #[serde(default = "defaults::spot_angle")]
         angle: f32,
         /// The half angle up to which it is at full strength; it fades linearly in angle from there.
         /// By default three quarters of `angle`.
@@ -30,19 +39,23 @@ pub enum Light {
         /// A slide that it projects: the unit square of UV spans the cone, u along `direction` × `up`, v along `up`.
         texture: Option<Texture>,
         /// The direction of the slide's top.
+        #[serde(default = "defaults::up")]
         up: Vec3,
     },
     /// Parallel light, as of a sun without size.
     Directional {
         /// The direction in which the light travels.
+        #[serde(default = "defaults::down")]
         direction: Vec3,
         /// The irradiance on a plane that faces it.
+        #[serde(default = "defaults::white")]
         irradiance: Color,
     },
 }
 
 /// A sky around the scene.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Environment {
     /// The radiance of a constant sky, or a factor on `image`.
     pub radiance: Color,
@@ -51,6 +64,7 @@ pub struct Environment {
     /// Whether the first and last rows lie on the poles, instead of half a pixel from them.
     pub rows_on_poles: bool,
     /// Turns or mirrors the map. Translation has no effect.
+    #[serde(skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
 }
 

@@ -1,23 +1,29 @@
 //! Surfaces and their placement.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use crate::native::{defaults, forms};
 use crate::{Asset, MaterialRef, Mesh, Texture, Transform};
 
 /// A shape with its material, placed in the scene or in a group.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "a table with a shape")]
 pub struct Object {
     /// A label for messages.
     pub name: Option<String>,
     /// The geometry.
+    #[serde(flatten, with = "forms::shape")]
     pub shape: Shape,
     /// Any affine map. A mirroring one leaves an outward front outward.
+    #[serde(default, skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
     /// By default grey diffuse, or black if the object emits.
     pub material: Option<MaterialRef>,
     /// The radiance that leaves the front.
     pub emission: Option<Texture>,
     /// Swaps front and back.
+    #[serde(default)]
     pub flip_normals: bool,
 }
 
@@ -28,54 +34,67 @@ impl From<Shape> for Object {
 }
 
 /// Geometry, before its object's transform. Below, φ is the angle around z from +x, in turns.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Shape {
     /// Triangles.
     Mesh {
         /// The file or data.
         mesh: Asset<Mesh>,
         /// Which mesh, in a file that holds several.
+        #[serde(default)]
         index: u32,
         /// Where shading normals come from.
+        #[serde(default)]
         shading: Shading,
         /// Replaces each texture coordinate v by 1 − v.
+        #[serde(default)]
         flip_v: bool,
     },
     /// A sphere with u = φ, and v from 0 at the +z pole to 1 at the −z pole.
     Sphere {
         /// Its centre.
+        #[serde(default)]
         center: Vec3,
         /// Its radius.
+        #[serde(default = "defaults::one")]
         radius: f32,
     },
     /// A rectangle around the origin in the xy plane, facing +z, with u along x and v along y.
     Rectangle {
         /// Its extent along x and y; 2 by default.
+        #[serde(default = "defaults::square", deserialize_with = "forms::one_or_each::<_, _, f32, 2>")]
         size: [f32; 2],
     },
     /// A disk around the origin in the xy plane, facing +z, with u from centre to rim and v = φ.
     Disk {
         /// Its radius.
+        #[serde(default = "defaults::one")]
         radius: f32,
     },
     /// A box around the origin, each face with the whole unit square of UV.
     Cube {
         /// Its extent along each axis; 2 by default.
+        #[serde(default = "defaults::cube", deserialize_with = "forms::one_or_each::<_, _, f32, 3>")]
         size: Vec3,
     },
     /// A tube without caps, with u around it and v from `start` to `end`.
     Cylinder {
         /// One end of its axis.
+        #[serde(default)]
         start: Vec3,
         /// The other end.
+        #[serde(default = "defaults::up")]
         end: Vec3,
         /// Its radius.
+        #[serde(default = "defaults::one")]
         radius: f32,
     },
 }
 
 /// Where a mesh's shading normals come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Shading {
     /// The mesh's normals or, if it has none, the angle-weighted mean of the faces at each vertex.
     #[default]
@@ -85,10 +104,12 @@ pub enum Shading {
 }
 
 /// A placed copy of a group.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Instance {
     /// A key of [`Scene::groups`](crate::Scene::groups).
     pub group: String,
     /// Any affine map.
+    #[serde(default, skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
 }

@@ -1,7 +1,12 @@
 //! How a scene is rendered, as opposed to what is in it.
 
+use serde::{Deserialize, Serialize};
+
+use crate::native::forms;
+
 /// The picture's size and pixel filter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Film {
     /// Pixels in a row.
     pub width: u32,
@@ -20,7 +25,8 @@ impl Default for Film {
 }
 
 /// A separable pixel filter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Filter {
     /// Even weight.
     Box,
@@ -31,24 +37,40 @@ pub enum Filter {
 }
 
 /// How many samples are taken, and how they are placed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Sampler {
+    /// How samples are placed.
+    #[serde(rename = "type")]
+    pub pattern: SamplePattern,
     /// Samples for each pixel.
     pub spp: u32,
     /// Chooses among equally good noise patterns.
+    #[serde(with = "forms::seed")]
     pub seed: u64,
 }
 
 impl Default for Sampler {
     fn default() -> Self {
-        Self { spp: 64, seed: 0 }
+        Self { pattern: SamplePattern::default(), spp: 64, seed: 0 }
     }
 }
 
+/// How samples are placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SamplePattern {
+    /// Owen-scrambled Sobol points.
+    #[default]
+    Sobol,
+}
+
 /// The light transport algorithm and its settings.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Integrator {
     /// The algorithm.
+    #[serde(rename = "type")]
     pub method: Method,
     /// The most times a path scatters: 0 shows emitters only, 1 is direct light. By default there is no limit.
     pub max_bounces: Option<u32>,
@@ -57,7 +79,8 @@ pub struct Integrator {
 }
 
 /// A light transport algorithm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Path tracing.
     #[default]

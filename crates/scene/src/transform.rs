@@ -1,20 +1,87 @@
 //! Affine maps.
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat4, DVec3};
+use serde::{Deserialize, Serialize};
 
-/// An affine map.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Transform(DAffine3);
+use crate::native::forms;
+
+/// An affine map. It keeps the steps that it was written as, but equals any other with the same matrix.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Transform(#[serde(deserialize_with = "forms::one_or_list")] Vec<Step>);
 
 impl Transform {
     /// The map as one matrix.
     pub fn matrix(&self) -> DAffine3 {
-        self.0
+        self.0.iter().map(Step::matrix).reduce(|earlier, later| later * earlier).unwrap_or_default()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 
 impl From<DAffine3> for Transform {
     fn from(matrix: DAffine3) -> Self {
-        Self(matrix)
+        if matrix == DAffine3::IDENTITY {
+            return Self::default();
+        }
+        Self(vec![Step::Matrix([0, 1, 2].map(|row| DMat4::from(matrix).row(row).to_array()))])
+    }
+}
+
+impl PartialEq for Transform {
+    fn eq(&self, other: &Self) -> bool {
+        self.matrix() == other.matrix()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum Step {
+    Translate(DVec3),
+    Scale(#[serde(deserialize_with = "forms::one_or_each::<_, _, f64, 3>")] DVec3),
+    /// Counter-clockwise as seen from the tip of the axis.
+    Rotate {
+        axis: DVec3,
+        angle: f64,
+    },
+    RotateX(f64),
+    RotateY(f64),
+    RotateZ(f64),
+    /// Moves the origin to `from`, with +z towards `to` and +y towards `up`.
+    LookAt {
+        #[serde(default)]
+        from: DVec3,
+        #[serde(default)]
+        to: DVec3,
+        up: Option<DVec3>,
+    },
+    /// The first three rows.
+    Matrix(#[serde(deserialize_with = "forms::matrix")] [[f64; 4]; 3]),
+}
+
+impl Step {
+    /// A step that has no meaning gives NaN, which validation reports.
+    fn matrix(&self) -> DAffine3 {
+        match *self {
+            Self::Translate(offset) => DAffine3::from_translation(offset),
+            Self::Scale(factors) => DAffine3::from_scale(factors),
+            Self::Rotate { axis, angle } => DAffine3::from_axis_angle(axis / axis.length(), angle.to_radians()),
+            Self::RotateX(angle) => DAffine3::from_rotation_x(angle.to_radians()),
+            Self::RotateY(angle) => DAffine3::from_rotation_y(angle.to_radians()),
+            Self::RotateZ(angle) => DAffine3::from_rotation_z(angle.to_radians()),
+            Self::LookAt { from, to, up } => {
+                let z = (to - from) / from.distance(to);
+                let x = match up {
+                    Some(up) => up.cross(z).normalize_or(DVec3::NAN),
+                    None => DVec3::Y.cross(z).normalize_or(DVec3::X),
+                };
+                DAffine3::from_cols(x, z.cross(x), z, from)
+            }
+            Self::Matrix([a, b, c]) => {
+                DAffine3::from_mat4(DMat4::from_cols_array_2d(&[a, b, c, [0.0, 0.0, 0.0, 1.0]]).transpose())
+            }
+        }
     }
 }

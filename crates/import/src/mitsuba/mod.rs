@@ -44,7 +44,7 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         enclosing.find_map(|key| origins.get(&key)).unwrap_or(&root).clone()
     };
     if !mirrored_meshes.is_empty() {
-        assets.load(&mut scene, &locate)?;
+        assets.load(&mut scene).map_err(|failure| failure.into_error(&locate))?;
         shape::flip_mirrored_meshes(&mut scene, &mirrored_meshes);
     }
     Ok(Imported { scene, warnings, locate: Box::new(locate) })

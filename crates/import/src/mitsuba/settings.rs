@@ -37,10 +37,12 @@ impl<'a> Builder<'a> {
     }
 
     fn filter(&mut self, plugin: &Plugin) -> Result<(Filter, Option<f32>), Error> {
+        // A radius at its default is left out, so that it goes with the filter if the user chooses another.
+        let unless = |name, default: f32| plugin.float(name).map(|given| given.filter(|&given| given != default));
         Ok(match plugin.kind.as_str() {
-            "box" => (Filter::Box, plugin.float("radius")?),
-            "tent" => (Filter::Tent, plugin.float("radius")?),
-            "gaussian" => (Filter::Gaussian, plugin.float("stddev")?.map(|deviation| 4.0 * deviation)),
+            "box" => (Filter::Box, unless("radius", 0.5)?),
+            "tent" => (Filter::Tent, unless("radius", 1.0)?),
+            "gaussian" => (Filter::Gaussian, unless("stddev", 0.5)?.map(|deviation| 4.0 * deviation)),
             "mitchell" | "catmullrom" | "lanczos" => {
                 self.stand_in(plugin, "`tent`");
                 (Filter::Tent, None)
