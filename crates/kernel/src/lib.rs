@@ -6,4 +6,19 @@
 
 pub mod bsdf;
 pub mod fractal;
+pub mod camera;
+pub mod film;
+pub mod geometry;
+pub mod integrator;
+pub mod light;
+pub mod material;
 pub mod math;
+pub mod sampler;
+mod scene;
+pub mod stage;
+mod table;
+pub mod texture;
+pub mod wave;
+
+pub use scene::{Features, SceneView};
+pub use table::{NONE, Span, Table};

@@ -1,5 +1,6 @@
 //! Numbers, vectors, colours and the warps from the unit square.
 
+mod affine;
 mod device;
 mod frame;
 mod functions;
@@ -7,6 +8,7 @@ mod rgb;
 mod vector;
 pub mod warp;
 
+pub use affine::Affine;
 pub use device::{floor, sqrt, truncate, unfused_mul};
 pub use frame::Frame;
 pub use functions::*;

@@ -1,0 +1,77 @@
+//! Maps between the world and the space of an instance or a quadric.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{ROUNDING, Ray, Surface};
+use crate::SceneView;
+use crate::math::{Affine, Direction, Vec3};
+
+/// A placed copy of a group. Instance 0 is the world.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// Its group, which has a tree of its own. Group 0 is the world.
+    pub group: u32,
+    /// Its entry among the placements.
+    pub placement: u32,
+    /// The first of its lights.
+    pub first_light: u32,
+}
+
+/// An invertible map from a local space to the world.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Placement {
+    /// The map.
+    pub to_world: Affine,
+    /// Its inverse transpose.
+    pub dual: Affine,
+}
+
+impl Placement {
+    /// From the map to the world.
+    #[inline(always)]
+    pub fn new(to_world: Affine) -> Self {
+        Self { to_world, dual: to_world.dual() }
+    }
+
+    /// A point of the world in local space.
+    #[inline(always)]
+    pub fn local_point(&self, point: Vec3) -> Vec3 {
+        self.dual.transposed_vector(point - self.to_world.origin)
+    }
+
+    /// A ray of the world in local space.
+    #[inline(always)]
+    pub fn local_ray(&self, ray: &Ray) -> Ray {
+        Ray { origin: self.local_point(ray.origin), direction: self.dual.transposed_vector(ray.direction), ..*ray }
+    }
+
+    /// A local surface in the world. Its error grows by that of the trip there and back.
+    #[inline(always)]
+    pub fn world_surface(&self, local: &Surface) -> Surface {
+        let scaled_normal = self.dual.vector(local.normal);
+        let normal = scaled_normal.unit_or(Vec3::Z);
+        let reach = self.to_world.abs().vector(local.position.abs());
+        let error_there = normal.abs().dot(reach + self.to_world.origin.abs());
+        let error_back = local.normal.abs().dot(self.dual.abs().transposed_vector(reach));
+        Surface {
+            position: self.to_world.point(local.position),
+            error: (local.error + 8.0 * ROUNDING * error_back) / scaled_normal.dot(normal)
+                + 8.0 * ROUNDING * error_there,
+            normal,
+            shading_normal: self.dual.vector(local.shading_normal).unit_or(normal),
+            along_u: self.to_world.vector(local.along_u),
+            along_v: self.to_world.vector(local.along_v),
+            uv: local.uv,
+        }
+    }
+}
+
+impl SceneView<'_> {
+    /// Where an instance is.
+    #[inline(always)]
+    pub fn placement(&self, instance: u32) -> Placement {
+        *self.placements.at(self.instances.at(instance).placement)
+    }
+}

@@ -1,0 +1,98 @@
+//! Spheres, disks and cylinders, as affine images of unit shapes.
+
+use core::f32::consts::{FRAC_1_PI, PI, TAU};
+
+use bytemuck::Zeroable;
+
+use super::{Placement, ROUNDING, Ray, Surface};
+use crate::math::{Direction, Vec2, Vec3, atan2, max, min, sqrt, turns};
+
+/// A unit shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(u32)]
+pub enum QuadricKind {
+    /// Radius 1 around the origin.
+    Sphere,
+    /// Radius 1 in the xy plane, facing +z.
+    Disk,
+    /// Radius 1 around the z axis, from z = 0 to 1, without caps.
+    Cylinder,
+}
+
+/// A placed unit shape.
+#[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C)]
+pub struct Quadric {
+    /// The shape.
+    pub kind: QuadricKind,
+    /// Where it is.
+    pub placement: Placement,
+}
+
+impl Quadric {
+    /// The distances at which the ray's line meets the shape, the lesser first; −1 for each that does not exist.
+    #[inline(always)]
+    pub fn crossings(&self, ray: &Ray) -> [f32; 2] {
+        let Ray { origin, direction, .. } = self.placement.local_ray(ray);
+        match self.kind {
+            QuadricKind::Sphere => unit_sphere_crossings(origin, direction),
+            QuadricKind::Disk => {
+                let distance = -origin.z / direction.z;
+                let inside = (origin + direction * distance).truncate().length_squared() <= 1.0;
+                [if inside { distance } else { -1.0 }, -1.0]
+            }
+            QuadricKind::Cylinder => {
+                let [near, far] = unit_sphere_crossings(origin.with_z(0.0), direction.with_z(0.0));
+                let within = |distance: f32| (0.0..=1.0).contains(&(origin.z + direction.z * distance));
+                [if within(near) { near } else { -1.0 }, if within(far) { far } else { -1.0 }]
+            }
+        }
+    }
+
+    /// The surface at `distance` along a ray that meets it there.
+    #[inline(always)]
+    pub fn surface(&self, ray: &Ray, distance: f32, side: f32) -> Surface {
+        let ray = self.placement.local_ray(ray);
+        self.placement.world_surface(&self.kind.surface(ray.origin + ray.direction * distance, side))
+    }
+}
+
+impl QuadricKind {
+    /// The unit shape's surface at its point nearest to `near`.
+    #[inline(always)]
+    pub fn surface(self, near: Vec3, side: f32) -> Surface {
+        let outward = near.with_z(0.0).unit_or(Vec3::X);
+        let (position, normal) = match self {
+            Self::Sphere => (near.unit_or(Vec3::Z), near.unit_or(Vec3::Z)),
+            Self::Disk => (near.with_z(0.0), Vec3::Z),
+            Self::Cylinder => (outward.with_z(near.z), outward),
+        };
+        let (radius, turn) = (outward.dot(position), turns(outward.y, outward.x));
+        let around = Vec3::new(-position.y, position.x, 0.0) * TAU;
+        let (uv, along_u, along_v) = match self {
+            Self::Sphere => {
+                let down = (outward * position.z).with_z(-radius) * PI;
+                (Vec2::new(turn, atan2(radius, position.z) * FRAC_1_PI), around, down)
+            }
+            Self::Disk => (Vec2::new(radius, turn), outward, around),
+            Self::Cylinder => (Vec2::new(turn, position.z), around, Vec3::Z),
+        };
+        let error = if self == Self::Disk { 1e-12 } else { 16.0 * ROUNDING };
+        Surface { position, error, normal: normal * side, shading_normal: normal * side, along_u, along_v, uv }
+    }
+}
+
+/// Stays precise for far and for huge spheres (Haines et al. 2019, "Precision Improvements for Ray/Sphere Intersection").
+#[inline(always)]
+fn unit_sphere_crossings(origin: Vec3, direction: Vec3) -> [f32; 2] {
+    let scale = 1.0 / direction.length_squared();
+    let closest = -origin.dot(direction) * scale;
+    let squared_half_chord = (1.0 - (origin + direction * closest).length_squared()) * scale;
+    if squared_half_chord > 0.0 {
+        let larger = closest + sqrt(squared_half_chord).copysign(closest);
+        let smaller = (origin.length_squared() - 1.0) * scale / larger;
+        [min(smaller, larger), max(smaller, larger)]
+    } else {
+        [-1.0; 2]
+    }
+}

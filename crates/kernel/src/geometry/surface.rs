@@ -1,0 +1,33 @@
+//! The geometry at a point of a surface.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::math::{Vec2, Vec3};
+
+/// The geometry at a point of a surface.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Surface {
+    /// The point.
+    pub position: Vec3,
+    /// How far along `normal` a ray must start to be sure of missing this surface.
+    pub error: f32,
+    /// The true normal, on the front side.
+    pub normal: Vec3,
+    /// The interpolated normal, on the front side.
+    pub shading_normal: Vec3,
+    /// The derivative of `position` by u.
+    pub along_u: Vec3,
+    /// The derivative of `position` by v.
+    pub along_v: Vec3,
+    /// The texture coordinates.
+    pub uv: Vec2,
+}
+
+impl Surface {
+    /// Where a ray that leaves in `direction` starts.
+    #[inline(always)]
+    pub fn origin_towards(&self, direction: Vec3) -> Vec3 {
+        self.position + self.normal * self.error.copysign(self.normal.dot(direction))
+    }
+}

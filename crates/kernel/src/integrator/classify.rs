@@ -1,0 +1,73 @@
+//! After tracing: banking the light of shadow rays, and deciding what each path needs next.
+
+use super::next_event::AddLight;
+use crate::film::Batch;
+use crate::math::ONE_BELOW;
+use crate::sampler::Purpose;
+use crate::stage::stage;
+use crate::wave::queue::{CLASS, HIT, PART, PATH, RAY};
+use crate::wave::{Class, Group, Step};
+use crate::{NONE, SceneView};
+
+/// Takes in the answers to both kinds of ray.
+#[derive(Clone, Copy, Debug)]
+pub struct Settle;
+
+impl Step for Settle {
+    const NAME: &'static str = "settle";
+
+    #[inline(always)]
+    fn run(self, scene: &SceneView, _: &Batch, _: Class, group: &mut impl Group) {
+        for ray in 0..scene.settings.shadow_rays {
+            group.run(AddLight(ray));
+        }
+        group.run(Classify);
+        if scene.features.mixed_materials {
+            group.run(ChoosePart);
+        }
+    }
+}
+
+stage! {
+    Classify |scene, lane| {
+        let (hit, bounces) = (lane.get(HIT), lane.get(PATH).bounces);
+        let object = scene.objects.at(scene.primitives.at(hit.primitive).object);
+        let (emits, hidden) = (object.first_light != NONE, scene.settings.hide_emitters & (bounces == 0));
+
+        let at_limit = if emits { Class::ENDING } else { Class::FINISHED };
+        let on_hit = if bounces < scene.settings.max_bounces { Class(object.class) } else { at_limit };
+        let on_hit = if emits & hidden { Class::PASSING } else { on_hit };
+        let sees_sky = scene.environment.shines() & !hidden & (lane.get(RAY).length > 0.0);
+        let on_miss = if sees_sky { Class::ESCAPING } else { Class::FINISHED };
+        lane.set(CLASS, if hit.primitive == NONE { on_miss } else { on_hit });
+        lane.set(PART, object.parts.first);
+    }
+}
+
+stage! {
+    ChoosePart |scene, lane| {
+        let (hit, class) = (lane.get(HIT), lane.get(CLASS));
+        let object = scene.objects.at(scene.primitives.at(hit.primitive).object);
+        let may_pass = object.cut_out & (object.first_light != NONE);
+        if (object.parts.count == 1 && !may_pass) || !(class.scatters() || class == Class::ENDING) {
+            return;
+        }
+        let ray = scene.placement(hit.instance).local_ray(&lane.get(RAY));
+        let (surface, path) = (scene.local_surface(&ray, &hit), lane.get(PATH));
+        let front = surface.shading_normal.dot(ray.direction) < 0.0;
+
+        // Each surface that a ray passes needs a point of its own.
+        let id = path.id.varied(path.passed.to_bits());
+        let [uniform, ..] = scene.sampler.draw(scene.sampler.pattern, id, path.bounces, Purpose::Material.number());
+        // Where the tracer has tested the opacity already, only the choice among the parts is left.
+        let total = if may_pass { 1.0 } else { scene.opacity(object.parts, &surface, front) * ONE_BELOW };
+        match scene.part_at(object.parts, &surface, front, uniform * total) {
+            Some(part) if class.scatters() => {
+                lane.set(PART, part);
+                lane.set(CLASS, Class(scene.parts.at(part).class));
+            }
+            None => lane.set(CLASS, Class::PASSING),
+            Some(_) => {}
+        }
+    }
+}

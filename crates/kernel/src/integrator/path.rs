@@ -1,0 +1,40 @@
+//! Path tracing (Kajiya 1986), with next-event estimation and multiple importance sampling.
+
+use super::{emitted, next_event, scatter};
+use crate::SceneView;
+use crate::bsdf::Bsdf;
+use crate::film::Batch;
+use crate::stage::{material, surface};
+use crate::wave::{Class, Group, Step};
+
+/// Everything that happens at the end of a ray.
+#[derive(Clone, Copy, Debug)]
+pub struct Shade;
+
+impl Step for Shade {
+    const NAME: &'static str = "shade";
+
+    #[inline(always)]
+    fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
+        group.run(surface::Arrive);
+        if class == Class::ESCAPING {
+            return emitted::add_sky(scene, group);
+        }
+        surface::find(scene, group);
+        if scene.features.emitters {
+            group.run(emitted::AddSurface);
+        }
+        if class == Class::PASSING {
+            next_event::skip(scene, group);
+            group.run(scatter::PassThrough);
+        } else if class.scatters() {
+            material::prepare(scene, class, group);
+            if Bsdf::is_only_delta(class.model()) {
+                next_event::skip(scene, group);
+            } else {
+                next_event::estimate(scene, class, group);
+            }
+            scatter::extend(scene, class, group);
+        }
+    }
+}

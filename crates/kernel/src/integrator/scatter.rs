@@ -1,0 +1,62 @@
+//! Giving a path its next ray, or ending it.
+
+use crate::SceneView;
+use crate::bsdf::Transport;
+use crate::geometry::Ray;
+use crate::math::{Direction, max, min, sqrt, square};
+use crate::sampler::Purpose;
+use crate::stage::{material, sampling, stage};
+use crate::wave::queue::{self, Path};
+use crate::wave::scratch::{FRAME, HIT, PATH, POINT, RAY, SCATTERED, SURFACE};
+use crate::wave::{Class, Group};
+
+/// Samples the BSDF and queues the ray.
+#[inline(always)]
+pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
+    sampling::draw(scene, group, Purpose::Scatter);
+    material::sample(scene, class, group, Transport::Radiance);
+    group.run(Extend);
+}
+
+/// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
+#[inline(always)]
+fn survival(scene: &SceneView, path: &Path) -> f32 {
+    /// From here on every path is at risk, so that even one that loses no light ends.
+    const LONG: u32 = 256;
+    // Refraction's scaling of radiance is undone on the way out, so it says nothing of a path's worth.
+    let worth = path.throughput.max_channel() * square(path.eta);
+    let chance = if path.bounces > scene.settings.roulette_start { sqrt(worth) } else { 1.0 };
+    min(chance, if path.bounces > LONG { 0.98 } else { 1.0 })
+}
+
+stage! {
+    Extend |scene, lane| {
+        let (arrived, scattered) = (lane.get(PATH), lane.get(SCATTERED));
+        let mut path = Path {
+            bounces: arrived.bounces + 1,
+            throughput: arrived.throughput * scattered.weight,
+            pdf_solid_angle: scattered.pdf_solid_angle,
+            eta: arrived.eta * scattered.eta,
+            passed: 0.0,
+            ..arrived
+        };
+        let chance = survival(scene, &path);
+        let goes_on = (lane.get(POINT)[3] < chance) & !path.throughput.is_black();
+        path.throughput *= 1.0 / max(chance, 1e-20);
+
+        let direction = lane.get(FRAME).to_world(scattered.light).unit();
+        let origin = lane.get(SURFACE).origin_towards(direction);
+        let length = if goes_on { Ray::UNBOUNDED } else { 0.0 };
+        lane.set(queue::RAY, Ray { origin, direction, length, ..lane.get(RAY) });
+        lane.set(queue::PATH, path);
+    }
+}
+
+stage! {
+    pub(super) PassThrough |_, lane| {
+        let (ray, path, distance) = (lane.get(RAY), lane.get(PATH), lane.get(HIT).distance);
+        let origin = lane.get(SURFACE).origin_towards(ray.direction);
+        lane.set(queue::RAY, Ray { origin, length: ray.length - distance, ..ray });
+        lane.set(queue::PATH, Path { passed: path.passed + distance, ..path });
+    }
+}

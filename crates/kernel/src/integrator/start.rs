@@ -1,0 +1,49 @@
+//! Starting paths at the camera.
+
+use super::next_event;
+use crate::film::Batch;
+use crate::math::{Rgb, Vec2};
+use crate::sampler::Purpose;
+use crate::stage::{sampling, stage};
+use crate::wave::queue::{self, Path};
+use crate::wave::scratch::{PATH, PIXEL, POINT};
+use crate::wave::{Class, Group, Step};
+use crate::SceneView;
+
+/// Gives each new path its camera ray.
+#[derive(Clone, Copy, Debug)]
+pub struct Start;
+
+impl Step for Start {
+    const NAME: &'static str = "start";
+
+    #[inline(always)]
+    fn run(self, scene: &SceneView, batch: &Batch, _: Class, group: &mut impl Group) {
+        group.run(NameSample(*batch));
+        sampling::draw(scene, group, Purpose::Camera);
+        group.run(LeaveCamera);
+        next_event::skip(scene, group);
+    }
+}
+
+stage! {
+    NameSample(batch: Batch) |scene, lane| {
+        let slot = lane.fresh_slot();
+        let (place, index) = batch.locate(slot);
+        let pixel = *scene.pixels.at(place);
+        let id = scene.sampler.id(pixel, index);
+        let path =
+            Path { slot, id, bounces: 0, throughput: Rgb::WHITE, pdf_solid_angle: f32::INFINITY, eta: 1.0, passed: 0.0 };
+        lane.set(PIXEL, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
+        lane.set(PATH, path);
+        lane.set(queue::PATH, path);
+    }
+}
+
+stage! {
+    LeaveCamera |scene, lane| {
+        let [x, y, u, v] = lane.get(POINT);
+        let film = lane.get(PIXEL) + Vec2::new(scene.filter.offset(x), scene.filter.offset(y));
+        lane.set(queue::RAY, scene.camera.ray(film, [u, v]));
+    }
+}

@@ -1,0 +1,107 @@
+//! Sample points. Each is a pure function of the seed, the pixel, the sample's index and what it is for.
+
+pub mod hash;
+pub mod sobol;
+pub mod stratified;
+
+use bytemuck::{Pod, Zeroable};
+use hash::{derive, mix, to_unit};
+
+/// How the samples of a pixel are spread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Pattern {
+    /// Owen-scrambled Sobol points.
+    Sobol,
+    /// Unrelated random points.
+    Independent,
+    /// One random point in each cell of a grid.
+    Stratified,
+}
+
+/// The source of sample points.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Sampler {
+    /// How points are spread.
+    pub pattern: Pattern,
+    /// The two halves of the user's seed.
+    pub seed: [u32; 2],
+    /// The columns and rows of the stratified pattern; at most 2³⁰ cells.
+    pub grid: [u32; 2],
+}
+
+/// Names one sample of one pixel.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct SampleId {
+    /// From the pixel and the seed.
+    pub key: u32,
+    /// Counts the pixel's samples.
+    pub index: u32,
+}
+
+impl SampleId {
+    /// The same sample of an unrelated sequence for each `variation`.
+    #[inline(always)]
+    pub fn varied(self, variation: u32) -> Self {
+        Self { key: self.key ^ mix(variation), ..self }
+    }
+}
+
+/// What a point is drawn for. Points for different purposes, or at different bounces, are unrelated.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    /// The place on the film, then on the lens.
+    Camera,
+    /// The moment within the exposure.
+    Time,
+    /// The part of a mixed material.
+    Material,
+    /// The direction, the lobe, and Russian roulette.
+    Scatter,
+    /// The point on a light, then the light, for the shadow ray with this number.
+    Light(u32),
+}
+
+impl Purpose {
+    /// Tells it from the others.
+    #[inline(always)]
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Camera => 0,
+            Self::Time => 1,
+            Self::Material => 2,
+            Self::Scatter => 3,
+            Self::Light(ray) => 4 + ray,
+        }
+    }
+}
+
+impl Sampler {
+    /// Names sample `index` of a pixel.
+    #[inline(always)]
+    pub fn id(&self, pixel: u32, index: u32) -> SampleId {
+        SampleId { key: mix(mix(pixel ^ derive(self.seed[1], 0)) ^ derive(self.seed[0], 1)), index }
+    }
+
+    /// Four numbers in [0, 1) for a [`Purpose::number`].
+    /// A caller that gives `pattern` as a constant gets code for that one alone.
+    #[inline(always)]
+    pub fn draw(&self, pattern: Pattern, id: SampleId, bounce: u32, purpose: u32) -> [f32; 4] {
+        let seed = derive(id.key, (bounce << 12).wrapping_add(purpose));
+        match pattern {
+            Pattern::Sobol => sobol::point(id.index, seed),
+            Pattern::Independent => {
+                let stream = mix(seed ^ mix(id.index));
+                let number = |axis| to_unit(derive(stream, axis));
+                [number(0), number(1), number(2), number(3)]
+            }
+            Pattern::Stratified => {
+                let [a, b] = stratified::point(id.index, seed, self.grid);
+                let [c, d] = stratified::point(id.index, mix(seed), self.grid);
+                [a, b, c, d]
+            }
+        }
+    }
+}

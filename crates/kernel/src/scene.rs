@@ -1,0 +1,82 @@
+//! A compiled scene, as the kernel sees it.
+
+use crate::Table;
+use crate::camera::Camera;
+use crate::film::Filter;
+use crate::geometry::{Instance, Object, Placement, Primitive, Quadric, Vertex};
+use crate::integrator::Settings;
+use crate::light::{Environment, Light, LightKind};
+use crate::material::{Factor, Part};
+use crate::sampler::Sampler;
+use crate::texture::Textures;
+
+/// Flat arrays that refer to each other by index, and the settings of a render.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct SceneView<'a> {
+    /// The corners of all triangles.
+    pub vertices: Table<'a, Vertex>,
+    /// Triangles and quadrics.
+    pub primitives: Table<'a, Primitive>,
+    /// The shapes of the primitives that are not triangles.
+    pub quadrics: Table<'a, Quadric>,
+    /// What runs of primitives have in common.
+    pub objects: Table<'a, Object>,
+    /// The world itself, then the placed copies of groups.
+    pub instances: Table<'a, Instance>,
+    /// Where the instances are.
+    pub placements: Table<'a, Placement>,
+    /// The scattering models that materials are made of.
+    pub parts: Table<'a, Part>,
+    /// The terms of the parts' weights.
+    pub factors: Table<'a, Factor>,
+    /// Textures and their pixels.
+    pub textures: Textures<'a>,
+    /// Everything that can be sampled for light.
+    pub lights: Table<'a, Light>,
+    /// For each light, the probability of choosing it or one before it.
+    pub light_cdf: Table<'a, f32>,
+    /// The sky.
+    pub environment: Environment<'a>,
+    /// The column (low half) and row (high half) of each pixel, in the order in which they are rendered.
+    pub pixels: Table<'a, u32>,
+    /// The camera.
+    pub camera: Camera,
+    /// The pixel filter.
+    pub filter: Filter,
+    /// The source of sample points.
+    pub sampler: Sampler,
+    /// The integrator's settings.
+    pub settings: Settings,
+    /// What the scene has, so that stages for the rest can be skipped.
+    pub features: Features,
+}
+
+/// Which of the rarer things a scene has.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Features {
+    /// A bit for each [`LightKind`] that can be chosen.
+    pub light_kinds: u32,
+    /// Some light has a texture.
+    pub textured_lights: bool,
+    /// Some object emits.
+    pub emitters: bool,
+    /// Some object's part is chosen anew at each hit.
+    pub mixed_materials: bool,
+    /// Some part has a bump or normal map.
+    pub relief: bool,
+}
+
+impl Features {
+    /// Whether a light of one of these kinds can be chosen.
+    #[inline(always)]
+    pub fn has_light(&self, kinds: u32) -> bool {
+        self.light_kinds & kinds != 0
+    }
+
+    /// Notes that a light of this kind can be chosen.
+    pub fn add_light(&mut self, kind: LightKind) {
+        self.light_kinds |= kind.bit();
+    }
+}

@@ -1,0 +1,180 @@
+//! From a surface to its BSDF, and that BSDF's evaluation and sampling.
+
+use core::marker::PhantomData;
+
+use super::stage;
+use crate::bsdf::{Bsdf, ForModel, Input, Model, Transport};
+use crate::geometry::Surface;
+use crate::material::Tilt;
+use crate::math::{Frame, Rgb};
+use crate::wave::scratch::*;
+use crate::wave::{Class, Group, Lane, Stage};
+use crate::{NONE, SceneView};
+
+/// Sets `BSDF`, `FRAME` and `VIEW` from `PART`, `SURFACE` and `RAY`.
+#[inline(always)]
+pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group) {
+    for_model(class, group, Load);
+    if class.is_textured() {
+        group.run(ReadTextures);
+        for_model(class, group, ApplyTextures);
+    }
+    if has_relief(scene, class) {
+        group.run(TiltNormal);
+    }
+    group.run(BuildFrame);
+}
+
+/// Sets `RESPONSE` for the direction of `LIGHT_SAMPLE`.
+#[inline(always)]
+pub fn evaluate(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
+    for_model(class, group, Evaluate(transport));
+    if has_relief(scene, class) {
+        group.run(ShadeResponse);
+    }
+}
+
+/// Sets `SCATTERED` from `POINT`.
+#[inline(always)]
+pub fn sample(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
+    for_model(class, group, Sample(transport));
+    if has_relief(scene, class) {
+        group.run(ShadeScattered);
+    }
+}
+
+#[inline(always)]
+fn has_relief(scene: &SceneView, class: Class) -> bool {
+    scene.features.relief && class.is_textured()
+}
+
+/// A stage that is compiled once for each scattering model.
+pub trait ModelStage: Copy {
+    /// Does the work for a path that scatters by model `M`.
+    fn run<M: Model>(self, scene: &SceneView, lane: &mut Lane);
+}
+
+/// Runs the version of a stage for the model of `class`.
+#[inline(always)]
+pub fn for_model(class: Class, group: &mut impl Group, stage: impl ModelStage) {
+    #[derive(Clone, Copy)]
+    struct Of<S, M>(S, PhantomData<M>);
+    impl<S: ModelStage, M: Model> Stage for Of<S, M> {
+        #[inline(always)]
+        fn run(self, scene: &SceneView, lane: &mut Lane) {
+            self.0.run::<M>(scene, lane);
+        }
+    }
+
+    struct Work<'a, G, S>(&'a mut G, S);
+    impl<G: Group, S: ModelStage> ForModel for Work<'_, G, S> {
+        #[inline(always)]
+        fn run<M: Model>(self) {
+            self.0.run(Of(self.1, PhantomData::<M>));
+        }
+    }
+
+    Bsdf::for_kind(class.model(), Work(group, stage));
+}
+
+#[derive(Clone, Copy)]
+struct Load;
+
+impl ModelStage for Load {
+    #[inline(always)]
+    fn run<M: Model>(self, scene: &SceneView, lane: &mut Lane) {
+        let part = scene.parts.at(lane.get(PART));
+        lane.set(BSDF.as_type(), M::of(&part.bsdf));
+        lane.set(TWO_SIDED, part.two_sided.into());
+    }
+}
+
+stage! {
+    ReadTextures |scene, lane| {
+        let (part, point) = (scene.parts.at(lane.get(PART)), (&lane.get(SURFACE)).into());
+        let (mut values, mut textured) = ([Rgb::BLACK; Input::ALL.len()], 0);
+        for (input, (value, &texture)) in values.iter_mut().zip(&part.inputs).enumerate() {
+            if texture != NONE {
+                *value = scene.textures.color(texture, point);
+                textured |= 1 << input;
+            }
+        }
+        lane.set(INPUTS, values);
+        lane.set(TEXTURED_INPUTS, textured);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ApplyTextures;
+
+impl ModelStage for ApplyTextures {
+    #[inline(always)]
+    fn run<M: Model>(self, _: &SceneView, lane: &mut Lane) {
+        let (mut model, values) = (lane.get(BSDF.as_type::<M>()), lane.get(INPUTS));
+        for input in Input::ALL {
+            if lane.get(TEXTURED_INPUTS) >> input as u32 & 1 != 0 {
+                model.set(input, values[input as usize]);
+            }
+        }
+        lane.set(BSDF.as_type(), model);
+    }
+}
+
+stage! {
+    TiltNormal |scene, lane| {
+        let surface = lane.get(SURFACE);
+        let tilted = scene.parts.at(lane.get(PART)).relief.normal(&scene.textures, &surface, -lane.get(RAY).direction);
+        lane.set(TILT, Tilt { base: surface.shading_normal, tilted });
+        lane.set(SURFACE, Surface { shading_normal: tilted, ..surface });
+    }
+}
+
+stage! {
+    BuildFrame |_, lane| {
+        let (surface, view) = (lane.get(SURFACE), -lane.get(RAY).direction);
+        let mut frame = Frame::along(surface.shading_normal, surface.along_u);
+        if (lane.get(TWO_SIDED) != 0) & (view.dot(frame.normal) < 0.0) {
+            frame.normal = -frame.normal;
+        }
+        lane.set(FRAME, frame);
+        lane.set(VIEW, frame.to_local(view));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Evaluate(Transport);
+
+impl ModelStage for Evaluate {
+    #[inline(always)]
+    fn run<M: Model>(self, _: &SceneView, lane: &mut Lane) {
+        let light = lane.get(FRAME).to_local(lane.get(LIGHT_SAMPLE).direction);
+        lane.set(RESPONSE, lane.get(BSDF.as_type::<M>()).eval(lane.get(VIEW), light, self.0));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sample(Transport);
+
+impl ModelStage for Sample {
+    #[inline(always)]
+    fn run<M: Model>(self, _: &SceneView, lane: &mut Lane) {
+        let [u, v, choice, _] = lane.get(POINT);
+        lane.set(SCATTERED, lane.get(BSDF.as_type::<M>()).sample(lane.get(VIEW), choice, [u, v], self.0));
+    }
+}
+
+stage! {
+    ShadeResponse |_, lane| {
+        let mut response = lane.get(RESPONSE);
+        response.value *= lane.get(TILT).visibility(lane.get(LIGHT_SAMPLE).direction);
+        lane.set(RESPONSE, response);
+    }
+}
+
+stage! {
+    ShadeScattered |_, lane| {
+        let mut scattered = lane.get(SCATTERED);
+        scattered.weight *= lane.get(TILT).visibility(lane.get(FRAME).to_world(scattered.light));
+        lane.set(SCATTERED, scattered);
+    }
+}

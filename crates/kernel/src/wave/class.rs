@@ -1,0 +1,46 @@
+//! The key by which paths are sorted.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::bsdf::Bsdf;
+
+/// Which stages a path needs next. Classes whose paths go on come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Class(pub u32);
+
+impl Class {
+    /// It goes straight on through a surface, without a bounce.
+    pub const PASSING: Self = Self(2 * Bsdf::KINDS);
+    /// It ends on a surface that emits. The first class that does not go on.
+    pub const ENDING: Self = Self(Self::PASSING.0 + 1);
+    /// It leaves the scene, towards a sky that shines.
+    pub const ESCAPING: Self = Self(Self::ENDING.0 + 1);
+    /// Nothing is left to do. The last class.
+    pub const FINISHED: Self = Self(Self::ESCAPING.0 + 1);
+    /// The number of classes.
+    pub const COUNT: usize = Self::FINISHED.0 as usize + 1;
+
+    /// It scatters by this model, whose parameters or normal may come from textures.
+    pub fn scattering(bsdf: &Bsdf, textured: bool) -> Self {
+        Self(2 * bsdf.kind() + u32::from(textured))
+    }
+
+    /// Whether it scatters.
+    #[inline(always)]
+    pub fn scatters(self) -> bool {
+        self.0 < Self::PASSING.0
+    }
+
+    /// The number of the model by which it scatters.
+    #[inline(always)]
+    pub fn model(self) -> u32 {
+        self.0 / 2
+    }
+
+    /// Whether it scatters by a part that has textures.
+    #[inline(always)]
+    pub fn is_textured(self) -> bool {
+        self.0 % 2 == 1
+    }
+}

@@ -1,0 +1,58 @@
+//! Paths in waves: their storage, and what a device must supply to advance them.
+//!
+//! A wave's queue is dense. Once a bounce, it is sorted by [`Class`] and each path moves to its new place in a second
+//! queue, so that stages read and write consecutive memory and meet one kind of material at a time.
+
+mod class;
+mod lane;
+pub mod queue;
+pub mod scratch;
+pub mod shadow;
+
+pub use class::Class;
+pub use lane::{Column, Lane, LaneMemory, Store};
+
+use crate::SceneView;
+use crate::film::Batch;
+use crate::geometry::Query;
+
+/// A function of one path's state. The CPU gives each stage a loop of its own.
+pub trait Stage: Copy {
+    /// Whether it changes nothing but its own lane's columns. It may then also be run on the spare lanes that
+    /// fill up a vector.
+    const SELF_CONTAINED: bool = true;
+
+    /// Does the work.
+    fn run(self, scene: &SceneView, lane: &mut Lane);
+}
+
+/// Paths of one class that go through stages together: a few hundred on the CPU, one in a GPU thread.
+pub trait Group {
+    /// Runs a stage for each path.
+    fn run(&mut self, stage: impl Stage);
+}
+
+/// Stages that follow each other without tracing or sorting, and share scratch columns. One launch on the GPU.
+pub trait Step: Copy {
+    /// The name of its entry point on the GPU.
+    const NAME: &'static str;
+
+    /// Runs the stages. `class` has a meaning only in a step that is given to [`Device::shade`].
+    fn run(self, scene: &SceneView, batch: &Batch, class: Class, group: &mut impl Group);
+}
+
+/// What an integrator needs of a device.
+pub trait Device {
+    /// Fills the queue's free places with samples of the batch that have not been started, and runs `step` on those.
+    fn refill(&mut self, step: impl Step);
+
+    /// Answers the rays of the queue, or those of the shadow queue.
+    fn trace(&mut self, query: Query);
+
+    /// Runs `step` on the whole queue.
+    fn visit(&mut self, step: impl Step);
+
+    /// Sorts the queue by class, makes it the previous queue, and runs `step` on all paths that are not finished.
+    /// Those of classes that go on are the new queue.
+    fn shade(&mut self, step: impl Step);
+}
