@@ -5,9 +5,9 @@
 #![no_std]
 
 pub mod bsdf;
-pub mod fractal;
 pub mod camera;
 pub mod film;
+pub mod fractal;
 pub mod geometry;
 pub mod integrator;
 pub mod light;

@@ -3,6 +3,7 @@
 mod hit;
 mod placement;
 mod quadric;
+pub mod slab;
 mod surface;
 pub mod triangle;
 

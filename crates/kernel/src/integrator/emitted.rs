@@ -55,6 +55,6 @@ stage! {
     }
 }
 
-stage!(FindPlainSky |scene, lane| { find_sky(scene, lane, scene.environment.look_up_plain()) });
+stage!(FindPlainSky | scene, lane | { find_sky(scene, lane, scene.environment.look_up_plain()) });
 
-stage!(AddFound, adds_radiance |_, lane| { lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND)) });
+stage!(AddFound, adds_radiance | _, lane | { lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND)) });

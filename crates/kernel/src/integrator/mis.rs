@@ -21,7 +21,8 @@ impl Heuristic {
         let ratio = scatter_pdf / light_pdf;
         let odds = if self == Self::Power { ratio * ratio } else { ratio };
         let odds = if self == Self::Uniform { 1.0 } else { odds };
-        let odds = if (self == Self::LightOnly) | (scatter_pdf == 0.0) | (light_pdf == f32::INFINITY) { 0.0 } else { odds };
+        let odds =
+            if (self == Self::LightOnly) | (scatter_pdf == 0.0) | (light_pdf == f32::INFINITY) { 0.0 } else { odds };
         let out_of_reach = (light_pdf == 0.0) | (scatter_pdf == f32::INFINITY);
         let light = if out_of_reach { 0.0 } else { 1.0 / (1.0 + odds) };
         (light, 1.0 - light)

@@ -1,6 +1,7 @@
 //! Starting paths at the camera.
 
 use super::next_event;
+use crate::SceneView;
 use crate::film::Batch;
 use crate::math::{Rgb, Vec2};
 use crate::sampler::Purpose;
@@ -8,7 +9,6 @@ use crate::stage::{sampling, stage};
 use crate::wave::queue::{self, Path};
 use crate::wave::scratch::{PATH, PIXEL, POINT};
 use crate::wave::{Class, Group, Step};
-use crate::SceneView;
 
 /// Gives each new path its camera ray.
 #[derive(Clone, Copy, Debug)]

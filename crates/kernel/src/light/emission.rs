@@ -43,10 +43,16 @@ impl SceneView<'_> {
             let offset = Frame::around(sample.direction).to_world(warp::disk(place).extend(1.0));
             let area = PI * square(bounds.radius);
             let ray = Ray::new(bounds.center + offset * bounds.radius, -sample.direction);
-            Emission { ray, weight: sample.weight * area, pdf_area: 1.0 / area, pdf_solid_angle: sample.pdf_solid_angle }
+            Emission {
+                ray,
+                weight: sample.weight * area,
+                pdf_area: 1.0 / area,
+                pdf_solid_angle: sample.pdf_solid_angle,
+            }
         } else if light.kind.is_in(LightKind::DELTA) {
             let is_spot = light.kind == LightKind::SPOT;
-            let depth = if is_spot { 2.0 * square(sin_cos_turns(light.to_world.x.norm() / (2.0 * TAU)).0) } else { 2.0 };
+            let depth =
+                if is_spot { 2.0 * square(sin_cos_turns(light.to_world.x.norm() / (2.0 * TAU)).0) } else { 2.0 };
             let direction = Frame::around(light.to_world.z).to_world(warp::cone(aim, depth));
             let (share, slide) = if is_spot { point::spot_profile(light, direction) } else { (1.0, Vec3::ZERO) };
             Emission {

@@ -24,7 +24,8 @@ pub fn sample(light: &Light, from: Vec3) -> LightSample {
     let offset = if parallel { -light.to_world.z } else { light.to_world.origin - from };
     let direction = offset.unit_or(Vec3::Z);
     let distance = offset.dot(direction);
-    let (share, local) = if light.kind == LightKind::SPOT { spot_profile(light, -direction) } else { (1.0, Vec3::ZERO) };
+    let (share, local) =
+        if light.kind == LightKind::SPOT { spot_profile(light, -direction) } else { (1.0, Vec3::ZERO) };
     LightSample {
         direction,
         distance: if parallel { Ray::UNBOUNDED } else { distance },

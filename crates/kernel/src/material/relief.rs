@@ -69,9 +69,8 @@ impl Tilt {
     /// (Conty Estevez et al. 2019, "A Microfacet-Based Shadowing Function to Solve the Bump Terminator Problem").
     #[inline(always)]
     pub fn visibility(&self, light: Vec3) -> f32 {
-        let squared_tangent = |direction: Vec3| {
-            min(self.base.cross(direction).length_squared() / square(self.base.dot(direction)), 1e30)
-        };
+        let squared_tangent =
+            |direction: Vec3| min(self.base.cross(direction).length_squared() / square(self.base.dot(direction)), 1e30);
         let squared_alpha = min(squared_tangent(self.tilted) / 8.0, 1.0);
         let same_side = self.base.dot(light) * self.tilted.dot(light) >= 0.0;
         if same_side { 2.0 / (1.0 + sqrt(1.0 + squared_alpha * squared_tangent(light))) } else { 0.0 }

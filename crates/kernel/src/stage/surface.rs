@@ -52,7 +52,7 @@ fn find_triangle(lane: &mut Lane, ray: Column<Ray>) {
     lane.set(SURFACE, triangle::surface(&corners, weights, lane.get(SIDE)));
 }
 
-stage!(FindTriangle |_, lane| { find_triangle(lane, RAY) });
+stage!(FindTriangle | _, lane | { find_triangle(lane, RAY) });
 
 stage! {
     FindQuadric(instanced: bool) |scene, lane| {
@@ -64,7 +64,7 @@ stage! {
     }
 }
 
-stage!(FetchPlacement |scene, lane| { lane.set(PLACEMENT, scene.placement(lane.get(HIT).instance)) });
+stage!(FetchPlacement | scene, lane | { lane.set(PLACEMENT, scene.placement(lane.get(HIT).instance)) });
 
 stage! {
     EnterInstance |_, lane| {
@@ -73,4 +73,4 @@ stage! {
     }
 }
 
-stage!(LeaveInstance |_, lane| { lane.set(SURFACE, lane.get(PLACEMENT).world_surface(&lane.get(SURFACE))) });
+stage!(LeaveInstance | _, lane | { lane.set(SURFACE, lane.get(PLACEMENT).world_surface(&lane.get(SURFACE))) });

@@ -1,0 +1,54 @@
+//! What a tree is built over.
+
+use glam::{Vec3A, Vec4};
+
+use super::Bounds;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    Triangle,
+    /// A triangle that some rays pass through.
+    CutOut,
+    Quadric,
+    Instance,
+}
+
+/// A primitive or an instance with its box, in two vector registers.
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    /// With the index in the fourth lane.
+    min: Vec4,
+    /// With the kind in the fourth lane.
+    max: Vec4,
+}
+
+impl Item {
+    /// Indices are below this.
+    pub const LIMIT: usize = 1 << 29;
+    /// Makes the fourth lanes ordinary floats, since arithmetic on subnormal ones can be slow.
+    const EXPONENT: u32 = 1 << 30;
+
+    pub fn new(bounds: Bounds, kind: ItemKind, index: u32) -> Self {
+        let tag = |bits: u32| f32::from_bits(bits | Self::EXPONENT);
+        Self { min: bounds.min.extend(tag(index)), max: bounds.max.extend(tag(kind as u32)) }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: Vec3A::from_vec4(self.min), max: Vec3A::from_vec4(self.max) }
+    }
+
+    /// Among the primitives, or among the instances.
+    pub fn index(&self) -> u32 {
+        self.min.w.to_bits() ^ Self::EXPONENT
+    }
+
+    pub fn kind(&self) -> ItemKind {
+        [ItemKind::Triangle, ItemKind::CutOut, ItemKind::Quadric, ItemKind::Instance][self.max.w.to_bits() as usize & 3]
+    }
+
+    /// Whether these can be one leaf: a single item, or triangles of one kind.
+    pub fn can_share_leaf(items: &[Self]) -> bool {
+        let alike = |kind| items.iter().all(|item| item.kind() == kind);
+        items.len() == 1 || alike(ItemKind::Triangle) || alike(ItemKind::CutOut)
+    }
+}

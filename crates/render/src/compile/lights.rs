@@ -1,0 +1,229 @@
+//! The table of lights, and the chance of choosing each.
+
+use std::f64::consts::PI;
+
+use etendue_kernel::geometry::{QuadricKind, ROUNDING, Vertex, triangle};
+use etendue_kernel::light::{Light, LightKind, area};
+use etendue_kernel::math::{Affine, Direction, Rgb};
+use etendue_kernel::{Features, NONE};
+use etendue_scene::{self as scene, Scene};
+use glam::Vec3;
+
+use super::Geometry;
+use super::distribution::{STEPS, accumulate};
+use super::environment::Sky;
+use super::geometry::Source;
+use super::shapes::Form;
+use super::textures::TextureCompiler;
+use crate::{Error, Summary};
+
+#[derive(Default)]
+pub struct Lights {
+    pub lights: Vec<Light>,
+    pub cdf: Vec<f32>,
+}
+
+/// A light before it is placed by an instance and given its chance.
+#[derive(Clone, Copy)]
+struct Lamp {
+    light: Light,
+    /// The mean of its colour and texture.
+    brightness: f64,
+}
+
+impl Lights {
+    pub fn new(
+        scene: &Scene,
+        geometry: &mut Geometry,
+        sources: &[Source],
+        sky: &mut Sky,
+        textures: &mut TextureCompiler,
+        summary: &mut Summary,
+    ) -> Result<Self, Error> {
+        let mut lamps = surface_lamps(geometry, sources, textures, summary)?;
+        for light in &scene.lights {
+            lamps.push(free_lamp(light, textures)?);
+        }
+        summary.lights += scene.lights.len() as u64 + u64::from(sky.fluence > 0.0);
+        // Scattered rays find a constant sky better than light samples could.
+        if sky.environment.is_mapped() {
+            lamps.push(Lamp {
+                light: plain(LightKind::ENVIRONMENT, Affine::IDENTITY, Rgb::WHITE),
+                brightness: sky.fluence,
+            });
+        }
+        Error::check_count("lights and emitting triangles", lamps.len(), STEPS)?;
+
+        let bounds = geometry.groups[0].bounds;
+        let cross_section = if bounds.is_empty() { 1.0 } else { PI * f64::from(bounds.size().length_squared()) / 4.0 };
+        let mut weights: Vec<f64> = lamps.iter().map(|lamp| lamp.power(cross_section)).collect();
+        limit_distant_share(&lamps, &mut weights);
+
+        let mut table = Self { lights: lamps.iter().map(|lamp| lamp.light).collect(), cdf: vec![0.0; lamps.len()] };
+        accumulate(&weights, &mut table.cdf);
+        let mut before = 0.0;
+        for (light, &through) in table.lights.iter_mut().zip(&table.cdf) {
+            light.probability = through - std::mem::replace(&mut before, through);
+            if light.kind == LightKind::ENVIRONMENT {
+                sky.environment.probability = light.probability;
+            }
+        }
+        Ok(table)
+    }
+
+    pub fn features(&self) -> Features {
+        let mut features = Features::default();
+        for light in self.lights.iter().filter(|light| light.probability > 0.0) {
+            features.add_light(light.kind);
+            features.textured_lights |= light.texture != NONE;
+            features.emitters |= light.primitive != NONE;
+        }
+        features
+    }
+}
+
+impl Lamp {
+    fn new(light: Light, textures: &TextureCompiler) -> Self {
+        let texture_mean = if light.texture == NONE { 1.0 } else { textures.mean(light.texture) };
+        Self { light, brightness: f64::from(light.color.mean()) * texture_mean }
+    }
+
+    fn is_distant(&self) -> bool {
+        self.light.kind.is_in(LightKind::DIRECTIONAL.bit() | LightKind::ENVIRONMENT.bit())
+    }
+
+    /// Exact for a flat light; for a curved one, by a quadrature.
+    fn area(&self) -> f64 {
+        let length = |scaled_normal: Vec3| scaled_normal.as_dvec3().length();
+        if self.light.kind.is_in(LightKind::FLAT) {
+            return length(area::flat_point(&self.light, [0.5; 2]).scaled_normal);
+        }
+        let point = |n: u8| [(f32::from(n) + 0.5) / 13.0, (f32::from(n) * 0.618).fract()];
+        (0..13).map(|n| length(area::curved_point(&self.light, point(n)).scaled_normal)).sum::<f64>() / 13.0
+    }
+
+    fn power(&self, cross_section: f64) -> f64 {
+        self.brightness
+            * match self.light.kind {
+                _ if self.is_distant() => cross_section,
+                LightKind::POINT => 4.0 * PI,
+                LightKind::SPOT => 4.0 * PI * (f64::from(self.light.to_world.x.length()) / 2.0).sin().powi(2),
+                _ => PI * self.area(),
+            }
+    }
+
+    /// This lamp of a group, in one of its instances.
+    fn placed(mut self, to_world: &Affine) -> Self {
+        let light = &mut self.light;
+        light.to_world = to_world.after(&light.to_world);
+        let Affine { x, y, z, origin } = light.to_world.abs();
+        let reach = x + y + z + origin + to_world.origin.abs();
+        light.error = if light.kind.is_in(LightKind::FLAT) {
+            light.side *= to_world.determinant().signum();
+            // A sliver's plane is not known as well as its corners are.
+            let (x, y) = (light.to_world.x, light.to_world.y);
+            let normal = x.cross(y).unit_or(Vec3::Z);
+            4.0 * (normal.dot(x).abs() + normal.dot(y).abs()) + 32.0 * ROUNDING * normal.abs().dot(reach)
+        } else {
+            32.0 * ROUNDING * reach.max_element()
+        };
+        self
+    }
+}
+
+/// How much of a distant light's power reaches what the camera sees is a guess, which a wide floor throws far off.
+/// So neither distant lights nor near ones are left with too few samples.
+fn limit_distant_share(lamps: &[Lamp], weights: &mut [f64]) {
+    let sum = |distant: bool| {
+        lamps.iter().zip(&*weights).filter(move |(lamp, _)| lamp.is_distant() == distant).map(|(_, w)| w)
+    };
+    let (distant, near): (f64, f64) = (sum(true).sum(), sum(false).sum());
+    if distant > 0.0 && near > 0.0 {
+        let share = (distant / (distant + near)).clamp(0.1, 0.75);
+        for (lamp, weight) in lamps.iter().zip(weights) {
+            *weight *= if lamp.is_distant() { share / distant } else { (1.0 - share) / near };
+        }
+    }
+}
+
+fn plain(kind: LightKind, to_world: Affine, color: Rgb) -> Light {
+    Light { kind, to_world, side: 1.0, color, probability: 0.0, error: 0.0, texture: NONE, primitive: NONE }
+}
+
+/// The lamps of all instances. It tells objects and instances where theirs are.
+fn surface_lamps(
+    geometry: &mut Geometry,
+    sources: &[Source],
+    textures: &mut TextureCompiler,
+    summary: &mut Summary,
+) -> Result<Vec<Lamp>, Error> {
+    let mut groups = Vec::new();
+    for objects in geometry.groups.iter().map(|group| group.objects.clone()).collect::<Vec<_>>() {
+        let (mut lamps, mut emitters) = (Vec::new(), 0);
+        for index in objects {
+            let Some(emission) = &sources[index].object.emission else { continue };
+            let (color, texture) = textures.split(emission)?;
+            let lamp = Lamp::new(Light { texture, ..plain(LightKind::POINT, Affine::IDENTITY, color) }, textures);
+            geometry.objects[index].first_light = lamps.len() as u32;
+            let (form, first) = (sources[index].form, geometry.objects[index].first_primitive);
+            let count = if matches!(form, Form::Rectangle) { 1 } else { form.primitive_count() as u32 };
+            lamps.extend(
+                (first..first + count).map(|at| Lamp { light: shaped(geometry, form, at, lamp.light), ..lamp }),
+            );
+            emitters += 1;
+        }
+        groups.push((lamps, emitters));
+    }
+    let count = geometry.instances.iter().map(|instance| groups[instance.group as usize].0.len()).sum();
+    Error::check_count("emitting triangles", count, STEPS)?;
+    let mut placed = Vec::with_capacity(count);
+    for instance in &mut geometry.instances {
+        let (lamps, emitters) = &groups[instance.group as usize];
+        instance.first_light = placed.len() as u32;
+        placed.extend(lamps.iter().map(|lamp| lamp.placed(&geometry.placements[instance.placement as usize].to_world)));
+        summary.lights += emitters;
+    }
+    Ok(placed)
+}
+
+/// `light` with the shape of a primitive.
+fn shaped(geometry: &Geometry, form: Form, index: u32, light: Light) -> Light {
+    let primitive = geometry.primitives[index as usize];
+    let side = geometry.objects[primitive.object as usize].side;
+    let (kind, to_world, side) = if let Form::Quadric(kind) = form {
+        let to_world = geometry.quadrics[primitive.corners[0] as usize].placement.to_world;
+        match kind {
+            QuadricKind::Sphere => (if side > 0.0 { LightKind::SPHERE } else { LightKind::DOME }, to_world, side),
+            QuadricKind::Disk => (LightKind::DISK, to_world, side * to_world.determinant().signum()),
+            QuadricKind::Cylinder => (LightKind::CYLINDER, to_world, side),
+        }
+    } else {
+        let corners: [Vertex; 3] = primitive.corners.map(|corner| geometry.vertices[corner as usize]);
+        let [a, b, c] = corners.map(|corner| corner.position);
+        let kind = if matches!(form, Form::Rectangle) { LightKind::PARALLELOGRAM } else { LightKind::TRIANGLE };
+        let side = triangle::front_side(&corners, triangle::scaled_normal([a, b, c]).unit_or(Vec3::Z), side);
+        (kind, Affine { x: b - a, y: c - a, z: Vec3::ZERO, origin: a }, side)
+    };
+    Light { kind, to_world, side, primitive: index, ..light }
+}
+
+fn free_lamp(light: &scene::Light, textures: &mut TextureCompiler) -> Result<Lamp, Error> {
+    let light = match *light {
+        scene::Light::Point { position, intensity } => {
+            plain(LightKind::POINT, Affine { origin: position, ..Affine::IDENTITY }, intensity.0.into())
+        }
+        scene::Light::Directional { direction, irradiance } => {
+            let to_world = Affine { z: direction.unit_or(Vec3::Z), ..Affine::IDENTITY };
+            plain(LightKind::DIRECTIONAL, to_world, irradiance.0.into())
+        }
+        scene::Light::Spot { position, direction, intensity, angle, inner_angle, ref texture, up } => {
+            let z = direction.unit_or(Vec3::Z);
+            let right = z.cross(up).unit_or(z.any_orthonormal_vector());
+            let (x, y) =
+                (right * angle.to_radians(), right.cross(z) * inner_angle.unwrap_or(0.75 * angle).to_radians());
+            let texture = texture.as_ref().map_or(Ok(NONE), |texture| textures.add(texture))?;
+            Light { texture, ..plain(LightKind::SPOT, Affine { x, y, z, origin: position }, intensity.0.into()) }
+        }
+    };
+    Ok(Lamp::new(light, textures))
+}

@@ -1,0 +1,172 @@
+//! Flattens nests of materials into weighted parts.
+
+use std::collections::HashMap;
+
+use etendue_kernel::material::{Factor, Part, Relief};
+use etendue_kernel::math::Rgb;
+use etendue_kernel::wave::Class;
+use etendue_kernel::{NONE, Span};
+use etendue_scene::{self as scene, Material, MaterialRef, Model, Scene, Texture};
+
+use super::models;
+use super::textures::TextureCompiler;
+use crate::Error;
+
+#[derive(Default)]
+pub struct Materials {
+    pub parts: Vec<Part>,
+    pub factors: Vec<Factor>,
+}
+
+impl Materials {
+    pub fn has_relief(&self) -> bool {
+        self.parts.iter().any(|part| !matches!(part.relief, Relief::Flat))
+    }
+}
+
+/// What an object needs to know of its material.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub parts: Span,
+    pub class: Class,
+    pub cut_out: bool,
+}
+
+/// What the materials around a part contribute to it.
+#[derive(Clone)]
+struct Nest {
+    weight: f32,
+    factors: Vec<Factor>,
+    relief: Relief,
+}
+
+pub struct MaterialCompiler<'a> {
+    scene: &'a Scene,
+    materials: Materials,
+    named: HashMap<&'a str, Look>,
+    /// For objects without a material: those that do not emit, and those that do.
+    defaults: [Option<Look>; 2],
+}
+
+impl<'a> MaterialCompiler<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, materials: Materials::default(), named: HashMap::new(), defaults: [None; 2] }
+    }
+
+    pub fn add(&mut self, object: &'a scene::Object, textures: &mut TextureCompiler) -> Result<Look, Error> {
+        let emits = object.emission.is_some();
+        let known = match &object.material {
+            None => self.defaults[usize::from(emits)],
+            Some(MaterialRef::Named(name)) => self.named.get(name.as_str()).copied(),
+            Some(MaterialRef::Inline(_)) => None,
+        };
+        if let Some(look) = known {
+            return Ok(look);
+        }
+        let default = Material::from(Model::Diffuse { color: Texture::grey(if emits { 0.0 } else { 0.5 }) });
+        let material = object.material.as_ref().map_or(Ok(&default), |reference| self.resolve(reference))?;
+
+        let first = self.materials.parts.len();
+        let cut_out =
+            self.flatten(material, Nest { weight: 1.0, factors: Vec::new(), relief: Relief::Flat }, textures)?;
+        let parts = &self.materials.parts[first..];
+        let class = parts.first().map_or(Class::PASSING, |part| Class(part.class));
+        let look = Look { parts: Span { first: first as u32, count: parts.len() as u32 }, class, cut_out };
+        match &object.material {
+            None => self.defaults[usize::from(emits)] = Some(look),
+            Some(MaterialRef::Named(name)) => _ = self.named.insert(name, look),
+            Some(MaterialRef::Inline(_)) => {}
+        }
+        Ok(look)
+    }
+
+    pub fn finish(self) -> Materials {
+        self.materials
+    }
+
+    fn resolve<'b>(&self, reference: &'b MaterialRef) -> Result<&'b Material, Error>
+    where
+        'a: 'b,
+    {
+        match reference {
+            MaterialRef::Inline(material) => Ok(material),
+            MaterialRef::Named(name) => {
+                self.scene.materials.get(name).ok_or_else(|| Error::Scene(format!("no material is named `{name}`")))
+            }
+        }
+    }
+
+    /// Adds a material's parts, and returns whether their weights may fall short of the nest's.
+    fn flatten(&mut self, material: &Material, nest: Nest, textures: &mut TextureCompiler) -> Result<bool, Error> {
+        let (opacity, opacity_texture) = textures.split(&material.opacity)?;
+        let mut cut_out = opacity_texture != NONE || opacity.luminance() < 1.0;
+        let mut nest = nest.share(opacity, opacity_texture);
+        if nest.weight == 0.0 {
+            return Ok(cut_out);
+        }
+        if let Some(relief) = &material.relief {
+            nest.relief = match relief {
+                scene::Relief::Bump { height, scale } => Relief::Bump { texture: textures.add(height)?, scale: *scale },
+                scene::Relief::NormalMap { normals, follow_v } => {
+                    Relief::NormalMap { texture: textures.add(normals)?, follow_v: *follow_v }
+                }
+            };
+        }
+        let branches = match &material.model {
+            Model::Mix { first, second, weight } => {
+                let (share, texture) = textures.split(weight)?;
+                [(first, nest.rest(share, texture)), (second, nest.share(share, texture))]
+            }
+            Model::Sides { front, back } => [(front, nest.with(Factor::Front)), (back, nest.with(Factor::Back))],
+            model => {
+                self.add_part(model, material.two_sided, nest, textures)?;
+                return Ok(cut_out);
+            }
+        };
+        for (reference, nest) in branches {
+            cut_out |= self.flatten(self.resolve(reference)?, nest, textures)?;
+        }
+        Ok(cut_out)
+    }
+
+    fn add_part(
+        &mut self,
+        model: &Model,
+        two_sided: bool,
+        nest: Nest,
+        textures: &mut TextureCompiler,
+    ) -> Result<(), Error> {
+        let (bsdf, inputs) = models::compile(model, textures)?;
+        let textured = inputs.iter().any(|&input| input != NONE) || !matches!(nest.relief, Relief::Flat);
+        let factors = Span { first: self.materials.factors.len() as u32, count: nest.factors.len() as u32 };
+        self.materials.factors.extend(nest.factors);
+        self.materials.parts.push(Part {
+            bsdf,
+            two_sided: two_sided && !bsdf.transmits(),
+            class: Class::scattering(&bsdf, textured).0,
+            inputs,
+            relief: nest.relief,
+            weight: nest.weight,
+            factors,
+        });
+        Ok(())
+    }
+}
+
+impl Nest {
+    fn with(&self, factor: Factor) -> Self {
+        Self { factors: [&self.factors[..], &[factor]].concat(), ..self.clone() }
+    }
+
+    fn scaled(&self, share: f32) -> Self {
+        Self { weight: self.weight * share.clamp(0.0, 1.0), ..self.clone() }
+    }
+
+    fn share(&self, constant: Rgb, texture: u32) -> Self {
+        if texture == NONE { self.scaled(constant.luminance()) } else { self.with(Factor::Share(texture)) }
+    }
+
+    fn rest(&self, constant: Rgb, texture: u32) -> Self {
+        if texture == NONE { self.scaled(1.0 - constant.luminance()) } else { self.with(Factor::Rest(texture)) }
+    }
+}

@@ -1,0 +1,126 @@
+//! From a scene's description to the kernel's flat arrays.
+
+mod camera;
+mod distribution;
+mod environment;
+mod geometry;
+mod lights;
+mod materials;
+mod mesh;
+mod models;
+mod settings;
+mod shapes;
+mod textures;
+
+use bytemuck::Zeroable;
+use etendue_kernel::light::Environment;
+use etendue_kernel::math::Affine;
+use etendue_kernel::texture::Textures;
+use etendue_kernel::{Features, SceneView, Table};
+use etendue_scene::Scene;
+pub use geometry::Geometry;
+use glam::DAffine3;
+
+use crate::film::PixelOrder;
+use crate::{Error, Summary};
+
+/// A scene in the host's memory, ready for any device.
+pub struct Compiled {
+    pub geometry: Geometry,
+    pub order: PixelOrder,
+    materials: materials::Materials,
+    textures: textures::TextureTables,
+    lights: lights::Lights,
+    sky: environment::Sky,
+    pixels: Vec<u32>,
+    camera: etendue_kernel::camera::Camera,
+    settings: settings::Settings,
+    features: Features,
+}
+
+/// Where the kernel finds a scene's arrays.
+pub trait Memory<'a> {
+    /// Makes `entries` readable by the kernel.
+    fn table<T: Copy + Zeroable>(&mut self, entries: &'a [T]) -> Table<'a, T>;
+}
+
+/// The host's own memory. It counts the bytes that it is shown.
+#[derive(Default)]
+pub struct Host(pub usize);
+
+impl<'a> Memory<'a> for Host {
+    fn table<T: Copy + Zeroable>(&mut self, entries: &'a [T]) -> Table<'a, T> {
+        self.0 += size_of_val(entries);
+        Table::new(entries)
+    }
+}
+
+impl Compiled {
+    pub fn new(scene: &Scene) -> Result<(Self, Summary), Error> {
+        scene.validate().map_err(|invalid| Error::Scene(invalid.to_string()))?;
+        let mut summary = Summary::default();
+        let mut textures = textures::TextureCompiler::default();
+        let mut materials = materials::MaterialCompiler::new(scene);
+        let (mut geometry, sources) =
+            Geometry::new(scene, &mut summary, |object| materials.add(object, &mut textures))?;
+        let mut sky = environment::Sky::new(scene.environment.as_ref(), &mut textures)?;
+        let lights = lights::Lights::new(scene, &mut geometry, &sources, &mut sky, &mut textures, &mut summary)?;
+        let materials = materials.finish();
+
+        let mut features = lights.features();
+        features.mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.cut_out);
+        features.relief = materials.has_relief();
+        let order = PixelOrder { width: scene.film.width, height: scene.film.height };
+        let compiled = Self {
+            settings: settings::Settings::new(scene, &features),
+            camera: camera::compile(&scene.camera, order),
+            textures: textures.finish(),
+            pixels: order.table(),
+            geometry,
+            order,
+            materials,
+            lights,
+            sky,
+            features,
+        };
+        let mut host = Host::default();
+        compiled.view(&mut host);
+        summary.bytes = host.0 as u64;
+        Ok((compiled, summary))
+    }
+
+    /// The scene as a kernel that reads `memory` sees it.
+    pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> SceneView<'a> {
+        let textures: Textures = self.textures.view(memory);
+        let environment: Environment = self.sky.view(memory);
+        SceneView {
+            vertices: memory.table(&self.geometry.vertices),
+            primitives: memory.table(&self.geometry.primitives),
+            quadrics: memory.table(&self.geometry.quadrics),
+            objects: memory.table(&self.geometry.objects),
+            instances: memory.table(&self.geometry.instances),
+            placements: memory.table(&self.geometry.placements),
+            parts: memory.table(&self.materials.parts),
+            factors: memory.table(&self.materials.factors),
+            lights: memory.table(&self.lights.lights),
+            light_cdf: memory.table(&self.lights.cdf),
+            pixels: memory.table(&self.pixels),
+            textures,
+            environment,
+            camera: self.camera,
+            filter: self.settings.filter,
+            sampler: self.settings.sampler,
+            settings: self.settings.integrator,
+            features: self.features,
+        }
+    }
+}
+
+fn single_precision(map: DAffine3) -> Affine {
+    let [x, y, z, origin] = [map.x_axis, map.y_axis, map.z_axis, map.translation].map(|column| column.as_vec3());
+    Affine { x, y, z, origin }
+}
+
+fn loaded<T>(asset: &etendue_scene::Asset<T>) -> Result<&std::sync::Arc<T>, Error> {
+    asset.data.as_ref().ok_or_else(|| Error::Scene(format!("{} is not loaded", asset.path.display())))
+}

@@ -1,0 +1,34 @@
+//! The sizes of a thread's wave, and its stores as the host sees them.
+
+use bytemuck::Pod;
+use etendue_kernel::wave::Column;
+
+/// The paths in a wave: enough for each class to fill its loops, few enough to stay in the second-level cache.
+pub const CAPACITY: usize = 1024;
+/// The paths that go through a step's stages together, so that their scratch stays in the first-level cache.
+pub const GROUP: usize = 128;
+/// The lanes of the widest vector. Loops are rounded up to it, so that none ends in scalar code.
+pub const VECTOR: usize = 16;
+
+/// One word of each path of a wave. The spare lanes take what loops write past their end, and also keep
+/// rows from falling on the same cache sets.
+pub type Row = [u32; CAPACITY + VECTOR];
+/// The same for a group.
+pub type ScratchRow = [u32; GROUP + VECTOR];
+
+/// One path's value in a column.
+#[inline(always)]
+pub fn read<T: Pod>(rows: &[Row], column: Column<T>, lane: usize) -> T {
+    let mut value = T::zeroed();
+    let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut value));
+    for (word, row) in words.iter_mut().zip(&rows[column.first_word()..]) {
+        *word = row[lane];
+    }
+    value
+}
+
+/// The rows of a column, from the field at a byte offset on.
+#[inline(always)]
+pub fn field<T: Pod>(column: Column<T>, offset: usize) -> usize {
+    column.first_word() + offset / 4
+}

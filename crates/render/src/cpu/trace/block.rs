@@ -1,0 +1,86 @@
+//! The rays in flight, in the forms that the box and triangle tests want.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+use etendue_kernel::NONE;
+use etendue_kernel::geometry::triangle::Sheared;
+use etendue_kernel::geometry::{Ray, slab};
+use etendue_kernel::wave::Column;
+use glam::Vec3;
+
+use super::Forest;
+use crate::cpu::columns::{self, Row, VECTOR};
+
+/// The rays in flight.
+pub const BLOCK: usize = 256;
+
+/// A value for each ray. The padding keeps arrays off each other's cache sets.
+type Values<T> = [T; BLOCK + VECTOR];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block {
+    pub reciprocal: [Values<f32>; 3],
+    /// The origin times the reciprocal.
+    pub scaled_origin: [Values<f32>; 3],
+    /// A bit for each axis along which the direction is negative.
+    pub octant: Values<u32>,
+    pub sheared_origin: [Values<f32>; 3],
+    pub shear: [Values<f32>; 3],
+    pub axis: Values<u32>,
+    /// The first free place of the stack.
+    pub top: Values<u32>,
+    /// To the nearest hit so far; 0 for a shadow ray that is blocked.
+    pub distance: Values<f32>,
+    pub primitive: Values<u32>,
+    /// The last instance in which the ray found a nearer hit.
+    pub instance: Values<u32>,
+    /// The instance that the ray is in, and its `distance` when it entered.
+    pub inside: Values<u32>,
+    pub distance_at_entry: Values<f32>,
+}
+
+impl Block {
+    /// Takes in `count` rays, and what fills up the last vector.
+    #[inline(always)]
+    pub fn load(&mut self, rows: &[Row], rays: Column<Ray>, first: usize, count: usize) {
+        let count = count.min(BLOCK).next_multiple_of(VECTOR);
+        let row = |offset: usize, axis: usize| -> &[f32] {
+            bytemuck::cast_slice(&rows[columns::field(rays, offset) + axis][first..][..count])
+        };
+        let (origin, direction) = (offset_of!(Ray, origin), offset_of!(Ray, direction));
+        let (x, y, z) = (row(origin, 0), row(origin, 1), row(origin, 2));
+        let (dx, dy, dz) = (row(direction, 0), row(direction, 1), row(direction, 2));
+        for ray in 0..count {
+            self.aim(ray, Vec3::new(x[ray], y[ray], z[ray]), Vec3::new(dx[ray], dy[ray], dz[ray]));
+        }
+        self.distance[..count].copy_from_slice(row(offset_of!(Ray, length), 0));
+        self.primitive[..count].fill(NONE);
+        self.inside[..count].fill(0);
+    }
+
+    /// Sets a ray's line, and keeps what it has found.
+    #[inline(always)]
+    pub fn aim(&mut self, ray: usize, origin: Vec3, direction: Vec3) {
+        let reciprocal = slab::reciprocal(direction);
+        let (sheared, axis) = Sheared::new(origin, direction);
+        for axis in 0..3 {
+            self.reciprocal[axis][ray] = reciprocal[axis];
+            self.scaled_origin[axis][ray] = origin[axis] * reciprocal[axis];
+            self.sheared_origin[axis][ray] = sheared.origin[axis];
+            self.shear[axis][ray] = sheared.shear[axis];
+        }
+        self.octant[ray] = slab::octant(reciprocal);
+        self.axis[ray] = axis;
+    }
+
+    /// Gives instance 0 to the rays whose last hit, if any, is not in an instance.
+    pub fn settle_instances(&mut self, forest: &Forest) {
+        if forest.roots.len() > 1 {
+            for (instance, &primitive) in self.instance.iter_mut().zip(&self.primitive) {
+                *instance = if (forest.first_instanced..NONE).contains(&primitive) { *instance } else { 0 };
+            }
+        }
+    }
+}

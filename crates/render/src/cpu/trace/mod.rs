@@ -1,0 +1,148 @@
+//! Traces rays in blocks, without branching on data.
+//!
+//! Each ray has a stack of tasks, and waits in the queue for its next kind of task. The longest queue is swept,
+//! giving each of its rays one step, so the processor overlaps the steps of different rays.
+
+mod block;
+mod forest;
+mod special;
+mod steps;
+
+use std::mem::offset_of;
+
+use etendue_kernel::SceneView;
+use etendue_kernel::geometry::{Hit, Query, Ray};
+use etendue_kernel::wave::{Column, queue, shadow};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x8};
+pub use forest::Forest;
+
+use self::block::{BLOCK, Block};
+use self::forest::task;
+use self::special::Specials;
+use self::steps::Walk;
+use super::InstructionSet;
+use super::columns::{self, Row};
+use super::pages::Pages;
+
+pub struct Tracer<'a> {
+    forest: &'a Forest,
+    instruction_set: InstructionSet,
+    block: Pages<Block>,
+    stacks: steps::Stacks,
+    queues: Box<[Queue; 3]>,
+}
+
+/// The rays that wait for one kind of task.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Queue {
+    rays: [u32; BLOCK + 16],
+    tasks: [u32; BLOCK + 16],
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(forest: &'a Forest, instruction_set: InstructionSet) -> Self {
+        let queues = Box::new([Queue { rays: [0; BLOCK + 16], tasks: [0; BLOCK + 16] }; 3]);
+        Self { forest, instruction_set, block: Pages::zeroed(1), stacks: steps::Stacks::new(forest), queues }
+    }
+
+    /// Sets the hits of the first `len` paths of a queue, and returns how many had a ray.
+    pub fn find_hits(&mut self, scene: &SceneView, rows: &mut [Row], len: usize) -> u64 {
+        self.trace::<false>(scene, rows, queue::RAY, len, |block, rows, first, count| {
+            let mut write = |offset, values: &[u32]| {
+                rows[columns::field(queue::HIT, offset)][first..][..count].copy_from_slice(&values[..count]);
+            };
+            write(offset_of!(Hit, distance), bytemuck::cast_slice(&block.distance));
+            write(offset_of!(Hit, primitive), &block.primitive);
+            write(offset_of!(Hit, instance), &block.instance);
+        })
+    }
+
+    /// Gives the blocked ones among the first `len` shadow rays length 0, and returns how many were traced.
+    pub fn drop_blocked(&mut self, scene: &SceneView, rows: &mut [Row], len: usize) -> u64 {
+        self.trace::<true>(scene, rows, shadow::RAY, len, |block, rows, first, count| {
+            let lengths = &mut rows[columns::field(shadow::RAY, offset_of!(Ray, length))][first..][..count];
+            lengths.copy_from_slice(bytemuck::cast_slice(&block.distance[..count]));
+        })
+    }
+
+    fn trace<const SHADOW: bool>(
+        &mut self,
+        scene: &SceneView,
+        rows: &mut [Row],
+        rays: Column<Ray>,
+        len: usize,
+        finish: impl Fn(&Block, &mut [Row], usize, usize),
+    ) -> u64 {
+        let mut traced = 0;
+        for first in (0..len).step_by(BLOCK) {
+            let count = BLOCK.min(len - first);
+            let query = if SHADOW { Query::Shadow } else { Query::Closest };
+            let specials = Specials { scene, forest: self.forest, rows, rays, first, query };
+            traced += dispatch!(self.instruction_set.0, simd => self.trace_block::<_, SHADOW>(simd, &specials, count));
+            self.block[0].settle_instances(self.forest);
+            finish(&self.block[0], rows, first, count);
+        }
+        traced as u64
+    }
+
+    #[inline(always)]
+    fn trace_block<S: Simd, const SHADOW: bool>(&mut self, simd: S, specials: &Specials, count: usize) -> usize {
+        let (block, queues) = (&mut self.block[0], &mut *self.queues);
+        block.load(specials.rows, specials.rays, specials.first, count);
+        let mut walk = Walk::new(simd, self.forest, block, &mut self.stacks);
+
+        let mut next = [task::DONE; BLOCK + 16];
+        for ray in 0..count {
+            queues[0].rays[ray] = ray as u32;
+            next[ray] = if walk.block.distance[ray] > 0.0 { task::NODE } else { task::DONE };
+        }
+        let mut lens = [0; 3];
+        route::<S, 0>(simd, queues, &mut lens, &mut next, count);
+        let traced = lens[0];
+
+        macro_rules! sweep {
+            ($kind:literal, |$ray:ident, $index:ident| $step:expr) => {{
+                let (count, queue) = (std::mem::take(&mut lens[$kind]), &queues[$kind]);
+                for ((next, &ray), &task) in next[..count].iter_mut().zip(&queue.rays).zip(&queue.tasks) {
+                    let ($ray, $index) = (ray as usize % BLOCK, task & task::INDEX);
+                    *next = $step;
+                }
+                route::<S, $kind>(simd, queues, &mut lens, &mut next, count);
+            }};
+        }
+        loop {
+            match lens {
+                [0, 0, 0] => return traced,
+                [nodes, leaves, rest] if nodes >= leaves.max(rest) => {
+                    sweep!(0, |ray, node| walk.node::<SHADOW>(ray, node))
+                }
+                [_, leaves, rest] if leaves >= rest => sweep!(1, |ray, leaf| walk.leaf::<SHADOW>(ray, leaf)),
+                _ => sweep!(2, |ray, special| specials.step(&mut walk, ray, special)),
+            }
+        }
+    }
+}
+
+/// Moves the first `count` rays of queue `FROM`, which counts as empty, to the queues of their `next` tasks.
+#[inline(always)]
+fn route<S: Simd, const FROM: usize>(
+    simd: S,
+    queues: &mut [Queue; 3],
+    lens: &mut [usize; 3],
+    next: &mut [u32; BLOCK + 16],
+    count: usize,
+) {
+    next[count..][..8].fill(task::DONE);
+    for first in (0..count).step_by(8) {
+        let rays = u32x8::from_slice(simd, &queues[FROM].rays[first..][..8]);
+        let tasks = u32x8::from_slice(simd, &next[first..][..8]);
+        for (kind, (queue, len)) in (0..).zip(queues.iter_mut().zip(lens.iter_mut())) {
+            let chosen = (tasks >> 30).simd_eq(kind);
+            rays.compress(chosen).store_slice(&mut queue.rays[*len..][..8]);
+            tasks.compress(chosen).store_slice(&mut queue.tasks[*len..][..8]);
+            *len += chosen.to_bitmask().count_ones() as usize;
+        }
+    }
+}

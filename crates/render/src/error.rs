@@ -1,0 +1,32 @@
+//! What can go wrong between a scene and its picture.
+
+/// Why a scene cannot be rendered.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The description is not valid.
+    #[error("{0}")]
+    Scene(String),
+    /// The scene has more of something than the renderer can index.
+    #[error("the scene has {count} {what}; the limit is {limit}")]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// How many the scene has.
+        count: usize,
+        /// How many it may have.
+        limit: usize,
+    },
+    /// The threads could not be started.
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    /// The GPU is missing, too small, or failed.
+    #[error("{0}")]
+    Gpu(String),
+}
+
+impl Error {
+    pub(crate) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
+        if count > limit { Err(Self::TooLarge { what, count, limit }) } else { Ok(()) }
+    }
+}
