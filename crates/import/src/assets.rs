@@ -8,7 +8,7 @@ use std::sync::Arc;
 use etendue_scene::{AssetMut, Image, Key, Mesh, Scene};
 use rayon::prelude::*;
 
-use crate::finder::{Finder, Found, folder_of};
+use crate::finder::{Finder, folder_of};
 use crate::mesh::{MeshFile, Parsed};
 use crate::{Error, Location, read_image};
 
@@ -121,11 +121,8 @@ impl Assets {
 
     fn find(&mut self, name: &Path) -> Result<(PathBuf, PathBuf), Error> {
         if !self.found.contains_key(name) {
-            let Found { path, moved } = self.finder.find(name, None)?;
+            let path = self.finder.find(name, None)?;
             let canonical = path.canonicalize().map_err(|cause| Error::Read { path: path.clone(), cause })?;
-            if moved {
-                self.warnings.push(format!("{} is not there; using {}", name.display(), path.display()));
-            }
             self.found.insert(name.to_owned(), (path, canonical));
         }
         Ok(self.found[name].clone())

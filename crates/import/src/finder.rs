@@ -17,38 +17,42 @@ pub struct Finder {
     /// Where relative names start, in order of preference.
     pub folders: Vec<PathBuf>,
     listings: HashMap<PathBuf, Listing>,
-}
-
-/// A file that was found.
-pub struct Found {
-    pub path: PathBuf,
-    /// Whether leading folders of the name had to be dropped, so that this may be another file.
-    pub moved: bool,
+    /// The names that lost leading folders, and so may have led to another file, with what they led to.
+    moved: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Finder {
     /// Tries the name as it is, then with any separators, letter case and accent encoding, then without its leading
     /// folders. A file that is nowhere gets the path at which it was first sought.
-    pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<Found, Error> {
+    pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<PathBuf, Error> {
         let folders: Vec<PathBuf> = first.map(Path::to_owned).into_iter().chain(self.folders.clone()).collect();
         if let Some(path) = folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file()) {
-            return Ok(Found { path, moved: false });
+            return Ok(path);
         }
         let text = name.to_string_lossy();
         let parts: Vec<&str> = text.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
         let rooted = text.starts_with(['/', '\\']);
         if rooted && let Some(path) = self.descend(Path::new("/"), &parts)? {
-            return Ok(Found { path, moved: false });
+            return Ok(path);
         }
         const MOST_PARTS: usize = 32;
         for dropped in parts.len().saturating_sub(MOST_PARTS)..parts.len() {
             for folder in &folders {
                 if let Some(path) = self.descend(folder, &parts[dropped..])? {
-                    return Ok(Found { path, moved: rooted || dropped > 0 });
+                    self.moved.extend((rooted || dropped > 0).then(|| (name.to_owned(), path.clone())));
+                    return Ok(path);
                 }
             }
         }
-        Ok(Found { path: folders.first().map_or(name.to_owned(), |folder| folder.join(name)), moved: false })
+        Ok(folders.first().map_or(name.to_owned(), |folder| folder.join(name)))
+    }
+
+    /// Tells of the files that were not where their names said.
+    pub fn warning(&self) -> Option<String> {
+        let ((name, path), others) = self.moved.split_first()?;
+        let others =
+            if others.is_empty() { String::new() } else { format!(", and likewise for {} more", others.len()) };
+        Some(format!("{} is not there; using {}{others}", name.display(), path.display()))
     }
 
     fn descend(&mut self, start: &Path, parts: &[&str]) -> Result<Option<PathBuf>, Error> {

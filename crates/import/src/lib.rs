@@ -54,6 +54,7 @@ pub fn load(path: &Path, overrides: &[(String, String)]) -> Result<Loaded, Error
     scene
         .validate()
         .map_err(|invalid| overrides.blame(invalid.clone()).unwrap_or_else(|| locate(&invalid.key).error(invalid)))?;
+    warnings.extend(assets.finder.warning());
     warnings.append(&mut assets.warnings);
     Ok(Loaded { scene, warnings })
 }

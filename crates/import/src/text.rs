@@ -7,8 +7,12 @@ use std::{fs, io};
 use crate::Error;
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    // A device or a pipe might never end.
-    let read = |kind: fs::Metadata| if kind.is_file() { fs::read(path) } else { Err(io::Error::other("not a file")) };
+    let read = |metadata: fs::Metadata| match (metadata.is_file(), metadata.len()) {
+        // A device or a pipe might never end.
+        (false, _) => Err(io::Error::other("not a file")),
+        (true, 0) => Err(io::Error::other("the file is empty")),
+        (true, _) => fs::read(path),
+    };
     fs::metadata(path).and_then(read).map_err(|cause| Error::Read { path: path.to_owned(), cause })
 }
 

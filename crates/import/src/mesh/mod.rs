@@ -40,14 +40,13 @@ impl<'a> MeshFile<'a> {
     }
 
     fn parse_by_kind(&self, index: u32) -> Result<Parsed, Fault> {
-        let plain = |mesh| Parsed { mesh, warning: None };
         let extension = extension(self.path);
         if self.bytes.starts_with(&serialized::MAGIC) || extension == "serialized" {
-            serialized::parse(&self.bytes, index).map(plain)
+            serialized::parse(&self.bytes, index).map(|mesh| Parsed { mesh, warning: None })
         } else if index != 0 {
             Err(Position::Whole.fault(format!("there is no mesh {index}: only .serialized files hold several")))
         } else if self.bytes.starts_with(b"ply") || extension == "ply" {
-            ply::parse(&self.bytes).map(plain)
+            ply::parse(&self.bytes)
         } else {
             obj::parse(text::decode(&self.bytes).as_bytes())
         }

@@ -28,11 +28,10 @@ pub fn parse(file: &[u8], index: u32) -> Result<Mesh, Fault> {
     let fault = |cause: &str| Position::Byte(start).fault(format!("mesh {index}: {cause}"));
     let bytes = file.get(start..end).ok_or_else(|| fault("the table of offsets points outside the file"))?;
     let version = read_version(bytes).map_err(|cause| fault(&cause))?;
-    let mesh = unpack(&bytes[4..], version).map_err(|error| match error.kind() {
+    unpack(&bytes[4..], version).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => fault("the data ends before all that its header counts"),
         _ => fault(&error.to_string()),
-    })?;
-    Ok(mesh)
+    })
 }
 
 fn read_version(bytes: &[u8]) -> Result<u8, String> {

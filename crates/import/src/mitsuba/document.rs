@@ -210,7 +210,7 @@ impl Reader<'_> {
     fn find(&mut self, name: &str, attributes: &Attributes<'_>) -> Result<PathBuf, Error> {
         let location = attributes.element.location();
         let found = self.finder.find(name.as_ref(), Some(folder_of(&location.file)));
-        found.map(|found| found.path).map_err(|error| location.refers_to(error))
+        found.map_err(|error| location.refers_to(error))
     }
 
     fn spectrum_file(&mut self, name: &str, attributes: &Attributes<'_>) -> Result<Value, Error> {

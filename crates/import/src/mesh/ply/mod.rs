@@ -8,12 +8,13 @@ use glam::{Vec2, Vec3};
 
 use self::body::{Binary, Body};
 use self::header::{Element, Encoding, Header, Property};
+use super::Parsed;
 use super::cursor::Cursor;
 use super::faces::Faces;
 use crate::Position;
 use crate::error::Fault;
 
-pub fn parse(bytes: &[u8]) -> Result<Mesh, Fault> {
+pub fn parse(bytes: &[u8]) -> Result<Parsed, Fault> {
     let mut cursor = Cursor::new(bytes);
     let header = header::parse(&mut cursor)?;
     if header.encoding == Encoding::Ascii {
@@ -23,7 +24,7 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Fault> {
     read(&header, &mut Binary { rest: cursor.rest, file_size: bytes.len(), big_endian })
 }
 
-fn read(header: &Header<'_>, body: &mut impl Body) -> Result<Mesh, Fault> {
+fn read(header: &Header<'_>, body: &mut impl Body) -> Result<Parsed, Fault> {
     let mut vertex_elements = header.elements.iter().filter(|element| element.name == b"vertex");
     let (Some(vertices), None) = (vertex_elements.next(), vertex_elements.next()) else {
         return Err(Position::Whole.fault("the header must have one `vertex` element"));
@@ -44,7 +45,10 @@ fn read(header: &Header<'_>, body: &mut impl Body) -> Result<Mesh, Fault> {
     }
     body.finish()?;
     mesh.triangles = faces.triangulate(&mesh.positions);
-    Ok(mesh)
+    let has_corner_uvs = |element: &&Element<'_>| element.properties.iter().any(|list| list.name == b"texcoord");
+    let ignored = header.elements.iter().find(has_corner_uvs).filter(|_| mesh.uvs.is_empty());
+    let warning = ignored.map(|faces| faces.position.fault("`texcoord` lists are ignored: give vertices `u` and `v`"));
+    Ok(Parsed { mesh, warning })
 }
 
 /// Where a property goes in a row of x, y, z, nx, ny, nz, u and v.

@@ -1,0 +1,12 @@
+//! Every reader, through the crate's public functions, on files that the tests write.
+
+mod files;
+mod images;
+mod mitsuba_documents;
+mod mitsuba_geometry;
+mod mitsuba_materials;
+mod mutation;
+mod obj;
+mod ply;
+mod serialized;
+mod support;
