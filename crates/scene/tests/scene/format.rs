@@ -152,3 +152,11 @@ fn every_asset_is_found_under_the_key_that_it_was_written_with() {
         assert_eq!(key.to_string(), asset.path().to_string_lossy());
     }
 }
+
+#[test]
+fn the_manuals_examples_are_valid_scenes() {
+    let manual = include_str!("../../../../docs/scene-format.md");
+    let examples: Vec<&str> = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(examples.len() >= 3);
+    examples.into_iter().for_each(|example| parse(example).validate().unwrap());
+}
