@@ -4,6 +4,7 @@ mod openexr;
 mod pfm;
 
 use std::io::Cursor;
+use std::panic;
 use std::path::Path;
 
 use etendue_scene::{Image, Pixels};
@@ -21,8 +22,9 @@ const BRIGHTEST: f32 = 65504.0;
 /// NaN becomes 0, and infinity the largest half float.
 pub fn read_image(path: &Path) -> Result<Image, Error> {
     let bytes = text::read_bytes(path)?;
-    let mut image =
-        decode(&bytes, &extension(path)).map_err(|cause| Location::new(path, Position::Whole).error(cause))?;
+    // The EXR decoder trusts the position that a block claims, and panics on a false one.
+    let decoded = panic::catch_unwind(|| decode(&bytes, &extension(path))).unwrap_or(Err("the file is damaged".into()));
+    let mut image = decoded.map_err(|cause| Location::new(path, Position::Whole).error(cause))?;
     if let Pixels::F32(pixels) = &mut image.pixels {
         for value in pixels.as_flattened_mut().iter_mut().filter(|value| !value.is_finite()) {
             *value = if value.is_nan() { 0.0 } else { BRIGHTEST.copysign(*value) };
