@@ -11,6 +11,9 @@ use crate::key::Within;
 use crate::validate::find;
 use crate::{Invalid, Key, Scene};
 
+/// Each part costs a level of recursion.
+const MAX_KEY_PARTS: usize = 128;
+
 impl Scene {
     /// Sets `key` to a TOML value, or to a bare word as a string. An empty `value` restores the default or removes
     /// the entry, and the index just past a list adds to it. A new `type` drops the keys that it has no use for.
@@ -18,6 +21,9 @@ impl Scene {
     /// Only the object, material or section that holds `key` is rewritten; the files that it names are unloaded.
     /// On an error the scene is as it was. The result is not validated.
     pub fn set(&mut self, key: &Key, value: &str) -> Result<(), Invalid> {
+        if key.0.len() > MAX_KEY_PARTS {
+            return Err(Invalid::new(format!("a key has at most {MAX_KEY_PARTS} parts")));
+        }
         let parts: Vec<&str> = key.0.iter().map(String::as_str).collect();
         let value = value.trim();
         match parts.as_slice() {

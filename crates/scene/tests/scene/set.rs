@@ -57,6 +57,7 @@ fn a_bad_assignment_is_explained_and_changes_nothing() {
         ("intergator.max_bounces=3", "did you mean `integrator`?"),
         ("materials.glod.roughness=0", "did you mean `gold`?"),
         ("materials.gold.type=metal", "unknown name `metal`"),
+        (&format!("{}a=1", "a.".repeat(60_000)), "at most 128 parts"),
         ("film.width=wide", "whole number"),
         ("camera.position=[1, 2", "bad TOML"),
         ("objects.9.name=a", "a list of 4"),
