@@ -50,26 +50,25 @@ impl SceneView<'_> {
         let side = self.objects.at(primitive.object).side;
         match primitive.quadric() {
             Some(quadric) => self.quadrics.at(quadric).surface(ray, hit.distance, side),
-            None => {
-                let corners = self.corners(primitive);
-                triangle::surface(&corners, triangle::barycentric(&corners, ray), side)
-            }
+            None => triangle::hit_surface(&self.corners(primitive), ray, hit.distance, side),
         }
     }
 
     /// Whether a ray, in the space of the instance, stops at a hit rather than passing through a cut-out.
     ///
-    /// The choice hashes the ray and the primitive, so it is the same however often and in whatever order it is asked.
+    /// The choice hashes the ray, the object and the rounded distance. So it is the same however often and in whatever
+    /// order it is asked, and a ray through an edge that two triangles share is tested once.
     #[inline(always)]
     pub fn stops(&self, ray: &Ray, hit: &Hit, query: Query) -> bool {
-        let object = self.objects.at(self.primitives.at(hit.primitive).object);
+        let number = self.primitives.at(hit.primitive).object;
+        let object = self.objects.at(number);
         // A lamp shines whatever its opacity, so paths stop there to collect its light, and may then go on.
         if !object.cut_out || (query == Query::Closest && object.first_light != NONE) {
             return true;
         }
         let surface = self.local_surface(ray, hit);
         let front = surface.shading_normal.dot(ray.direction) < 0.0;
-        let mut bits = mix(hit.primitive ^ mix(hit.instance ^ u32::from(front)));
+        let mut bits = mix(number ^ mix(hit.instance ^ mix(hit.distance.to_bits() >> 3 << 1 | u32::from(front))));
         for value in [ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z] {
             bits = mix(bits ^ value.to_bits());
         }

@@ -104,12 +104,36 @@ pub fn front_side([a, b, c]: &[Vertex; 3], counter_clockwise: Vec3, side: f32) -
 
 /// The weights of the second and third corner at the point where a ray meets the triangle.
 #[inline(always)]
-pub fn barycentric([a, b, c]: &[Vertex; 3], ray: &Ray) -> Vec2 {
+fn barycentric([a, b, c]: &[Vertex; 3], ray: &Ray) -> Vec2 {
     let (to_b, to_c) = (b.position - a.position, c.position - a.position);
     let across = (ray.origin - a.position).cross(ray.direction);
     let scale = 1.0 / to_b.cross(to_c).dot(ray.direction);
     let second = clamp(-to_c.dot(across) * scale, 0.0, 1.0);
     Vec2::new(second, clamp(to_b.dot(across) * scale, 0.0, 1.0 - second))
+}
+
+/// The surface at `distance` along a ray that meets it there.
+#[inline(always)]
+pub fn hit_surface(corners: &[Vertex; 3], ray: &Ray, distance: f32, side: f32) -> Surface {
+    let blended = surface(corners, barycentric(corners, ray), side);
+    // A blend of the corners is as coarse as their coordinates, which on a huge floor is coarser than what stands on it.
+    let step = ray.direction * distance;
+    let (on_ray, normal) = (ray.origin + step, blended.normal);
+    let ray_is_finer = 16.0 * (ray.origin.abs() + step.abs()).element_sum() < reach(corners).element_sum();
+    let on_plane = on_ray - normal * normal.dot(on_ray - corners[0].position);
+    let position = if ray_is_finer { on_plane } else { blended.position };
+    Surface { position, error: error(corners, position, normal), ..blended }
+}
+
+#[inline(always)]
+fn reach([a, b, c]: &[Vertex; 3]) -> Vec3 {
+    a.position.abs().max(b.position.abs()).max(c.position.abs())
+}
+
+/// How far a point is from the rounded plane, plus what the next test against that plane can be wrong by.
+#[inline(always)]
+fn error(corners: &[Vertex; 3], position: Vec3, normal: Vec3) -> f32 {
+    normal.dot(position - corners[0].position).abs() + 16.0 * ROUNDING * (normal.abs() + 1e-6).dot(reach(corners))
 }
 
 /// The surface at the given weights of the second and third corner.
@@ -122,16 +146,12 @@ pub fn surface(corners: &[Vertex; 3], weights: Vec2, side: f32) -> Surface {
     let normal = counter_clockwise * front_side(corners, counter_clockwise, side);
     let blended = a.normal * (1.0 - weights.x - weights.y) + b.normal * weights.x + c.normal * weights.y;
 
-    // How far the point is from the rounded plane, plus what the next test against that plane can be wrong by.
-    let reach = a.position.abs().max(b.position.abs()).max(c.position.abs());
-    let error = normal.dot(position - a.position).abs() + 16.0 * ROUNDING * (normal.abs() + 1e-6).dot(reach);
-
     let (uv_b, uv_c) = (b.uv - a.uv, c.uv - a.uv);
     let determinant = uv_b.perp_dot(uv_c);
     let (invertible, scale) = (determinant.abs() > 1e-18, 1.0 / determinant);
     Surface {
         position,
-        error,
+        error: error(corners, position, normal),
         normal,
         shading_normal: blended.unit_or(normal),
         along_u: if invertible { (to_b * uv_c.y - to_c * uv_b.y) * scale } else { to_b },

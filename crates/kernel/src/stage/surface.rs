@@ -47,9 +47,8 @@ stage! {
 
 #[inline(always)]
 fn find_triangle(lane: &mut Lane, ray: Column<Ray>) {
-    let corners = lane.get(CORNERS);
-    let weights = triangle::barycentric(&corners, &lane.get(ray));
-    lane.set(SURFACE, triangle::surface(&corners, weights, lane.get(SIDE)));
+    let surface = triangle::hit_surface(&lane.get(CORNERS), &lane.get(ray), lane.get(HIT).distance, lane.get(SIDE));
+    lane.set(SURFACE, surface);
 }
 
 stage!(FindTriangle | _, lane | { find_triangle(lane, RAY) });

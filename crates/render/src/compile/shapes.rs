@@ -69,15 +69,20 @@ impl<'a> Form<'a> {
     }
 }
 
-/// −1 for a map that mirrors, else 1.
+/// −1 for a map that mirrors, else 1. One that flattens does not mirror, whichever way its determinant is rounded.
 pub fn handedness(map: &DAffine3) -> f32 {
-    if map.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 }
+    if map.matrix3.determinant() < -1e-12 * largest_volume(map) { -1.0 } else { 1.0 }
 }
 
 /// Whether a map can be inverted in single precision.
 pub fn is_invertible(map: &DAffine3) -> bool {
     let volume = map.matrix3.determinant().abs();
-    (1e-36..1e36).contains(&volume) && volume > 1e-6 * map.x_axis.length() * map.y_axis.length() * map.z_axis.length()
+    (1e-36..1e36).contains(&volume) && volume > 1e-6 * largest_volume(map)
+}
+
+/// The determinant that a map would have if its axes were square to each other.
+fn largest_volume(map: &DAffine3) -> f64 {
+    map.x_axis.length() * map.y_axis.length() * map.z_axis.length()
 }
 
 /// The same map of the xy plane, with a z axis that is square to it and of its size.
