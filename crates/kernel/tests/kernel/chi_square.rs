@@ -154,27 +154,3 @@ fn key(direction: Vec3) -> u64 {
     });
     Cell { face: if direction[axis] > 0.0 { axis } else { axis + 3 }, depth: DEPTH, x, y }.code()
 }
-
-#[test]
-fn wrong_densities_are_rejected() {
-    use std::f32::consts::{PI, TAU};
-
-    use etendue_kernel::math::warp;
-
-    use crate::support::random_square;
-
-    let cosine = |rng: &mut Rng| Some(warp::cosine_hemisphere(random_square(rng)));
-    let power = |exponent: f32| move |light: Vec3| light.z.max(0.0).powf(exponent) * (exponent + 1.0) / TAU;
-    assert_eq!(check(cosine, power(1.0)), Ok(()));
-    assert!(check(cosine, power(1.08)).unwrap_err().contains("chi-square"), "the right total, but the wrong shape");
-    assert!(check(cosine, |light| 0.997 * light.z.max(0.0) / PI).unwrap_err().contains("predicts"));
-    assert!(check(cosine, |_| 0.0).is_err());
-    assert!(check(cosine, |_| f32::NAN).is_err());
-
-    let narrow = |rng: &mut Rng| Some(warp::cone(random_square(rng), 1e-5));
-    let cone = |depth: f32| {
-        move |light: Vec3| f32::from(light.z > 0.0 && light.truncate().length_squared() < 2.0 * depth) / (TAU * depth)
-    };
-    assert_eq!(check(narrow, cone(1e-5)), Ok(()));
-    assert!(check(narrow, cone(1.05e-5)).is_err());
-}

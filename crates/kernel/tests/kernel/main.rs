@@ -1,7 +1,11 @@
 //! The kernel against closed forms, quadrature and Mitsuba.
 
 mod bsdf;
+mod camera;
 mod chi_square;
+mod filter;
 mod functions;
+mod mis;
+mod sampler;
 mod support;
 mod warp;

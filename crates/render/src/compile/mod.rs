@@ -10,6 +10,8 @@ mod mesh;
 mod models;
 mod settings;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod textures;
 
 use bytemuck::Zeroable;

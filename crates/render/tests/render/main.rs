@@ -1,0 +1,12 @@
+//! Whole renders against closed forms, quadrature and each other.
+
+mod camera;
+mod furnace;
+mod instances;
+mod lamps;
+mod lights;
+mod materials;
+mod precision;
+mod scenes;
+mod schedule;
+mod support;
