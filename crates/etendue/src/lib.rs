@@ -1,1 +1,24 @@
 //! Etendue, a physically based Monte Carlo renderer.
+//!
+//! ```no_run
+//! use std::ops::ControlFlow;
+//!
+//! use etendue::{Limit, Options, Picture, Renderer};
+//!
+//! let scene = etendue::load("room.toml".as_ref(), &[])?.scene;
+//! let renderer = Renderer::new(&scene, &Options::default())?;
+//! let film = renderer.render(Limit::Spp(64), &|_progress| ControlFlow::Continue(()))?;
+//! Picture::from(&film).save("room.png".as_ref())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod output;
+mod picture;
+
+pub use etendue_import::{Error as LoadError, Loaded, load, read_image};
+pub use etendue_render::{
+    Device, DeviceInfo, Error as RenderError, Film, InstructionSet, Limit, Options, Progress, Renderer, Summary,
+    TreeSummary,
+};
+pub use etendue_scene::{self as scene, Scene};
+pub use picture::{Format, Picture};

@@ -1,0 +1,91 @@
+//! `etendue info`.
+
+use std::path::PathBuf;
+
+use etendue::{Summary, scene};
+use serde_json::json;
+
+use crate::console;
+use crate::failure::Failure;
+use crate::job::{Job, Source};
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scene file
+    scene: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
+    let (files, mut warnings) = (source.files.clone(), source.warnings.clone());
+    let job = source.compile(arguments.settings.device)?;
+    warnings.extend_from_slice(&job.renderer.summary().warnings);
+    console::result(&if arguments.json { as_json(&job, &files, &warnings) } else { as_text(&job, &files) })
+}
+
+fn as_json(job: &Job, files: &[PathBuf], warnings: &[String]) -> String {
+    let summary @ Summary { tree, .. } = job.renderer.summary();
+    let report = json!({
+        "film": job.film,
+        "sampler": job.sampler,
+        "integrator": job.integrator,
+        "triangles": summary.triangles,
+        "stored_triangles": summary.stored_triangles,
+        "quadrics": summary.quadrics,
+        "instances": summary.instances,
+        "lights": summary.lights,
+        "bounds": summary.bounds,
+        "bytes": summary.bytes,
+        "tree": {
+            "kind": tree.kind,
+            "nodes": tree.nodes,
+            "leaves": tree.leaves,
+            "depth": tree.depth,
+            "sah_cost": tree.sah_cost,
+            "bytes": tree.bytes,
+            "build_seconds": tree.build_seconds,
+        },
+        "device": job.renderer.device().kind,
+        "load_seconds": job.load_seconds,
+        "build_seconds": job.build_seconds,
+        "files": files.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+        "warnings": warnings,
+    });
+    format!("{report:#}")
+}
+
+fn as_text(job: &Job, files: &[PathBuf]) -> String {
+    let summary @ Summary { tree, .. } = job.renderer.summary();
+    let (scene::Film { width, height, filter, .. }, sampler) = (&job.film, &job.sampler);
+    let bounces = job.integrator.max_bounces.map_or("no limit on".into(), |limit| format!("at most {limit}"));
+    let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);
+    let rows = [
+        ("picture", format!("{width}x{height}, {} filter", name(filter))),
+        ("samples", format!("{} spp, {}, seed {}", sampler.spp, name(sampler.pattern), sampler.seed)),
+        ("integrator", format!("{}, {bounces} bounces", name(job.integrator.method))),
+        ("triangles", format!("{} ({} stored)", summary.triangles, summary.stored_triangles)),
+        ("quadrics", summary.quadrics.to_string()),
+        ("instances", summary.instances.to_string()),
+        ("lights", summary.lights.to_string()),
+        ("bounds", summary.bounds.map_or("none".into(), |[low, high]| format!("{low:?} to {high:?}"))),
+        ("files", files.len().to_string()),
+        ("tree", format!("{}: {} nodes, {} leaves, depth {}", tree.kind, tree.nodes, tree.leaves, tree.depth)),
+        ("SAH cost", format!("{:.2}", tree.sah_cost)),
+        ("memory", format!("{} for the scene, {} for the tree", megabytes(summary.bytes), megabytes(tree.bytes))),
+        ("loading", format!("{:.3} s", job.load_seconds)),
+        ("building", format!("{:.3} s, of which the tree took {:.3} s", job.build_seconds, tree.build_seconds)),
+        ("device", job.renderer.device().description.clone()),
+    ];
+    console::table(&rows.map(|(title, text)| [title.to_owned(), text]))
+}
+
+/// What the native format calls a choice.
+fn name(choice: impl serde::Serialize) -> String {
+    json!(choice).as_str().unwrap_or_default().to_owned()
+}

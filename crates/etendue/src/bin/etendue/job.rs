@@ -1,0 +1,87 @@
+//! The steps from a scene file to a film, each with its timing and its messages.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use etendue::scene::{self, Integrator, Sampler};
+use etendue::{Device, Film, Limit, LoadError, Loaded, Options, Renderer, Scene};
+
+use crate::failure::Failure;
+use crate::progress::Meter;
+use crate::settings::{FILTER, Override, RADIUS};
+use crate::{console, interrupt};
+
+/// A scene in memory.
+pub struct Source {
+    pub scene: Scene,
+    /// The scene file, and the meshes and images that it names.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    load_seconds: f64,
+}
+
+/// A scene that is ready to render.
+pub struct Job {
+    pub renderer: Renderer,
+    pub film: scene::Film,
+    pub sampler: Sampler,
+    pub integrator: Integrator,
+    pub load_seconds: f64,
+    pub build_seconds: f64,
+}
+
+impl Source {
+    pub fn load(path: &Path, overrides: &[Override]) -> Result<Self, Failure> {
+        let start = Instant::now();
+        // The radius in a scene file is that of the file's filter: a Gaussian's would make a box blur the picture.
+        let standard_radius = overrides.iter().any(|(key, _)| key == FILTER).then(|| (RADIUS.into(), String::new()));
+        let overrides: Vec<Override> = standard_radius.into_iter().chain(overrides.iter().cloned()).collect();
+        let Loaded { mut scene, warnings } = etendue::load(path, &overrides).map_err(|error| match error {
+            LoadError::Override { .. } => Failure::Usage(error.to_string()),
+            _ => error.into(),
+        })?;
+        warnings.iter().for_each(|warning| console::warn(warning));
+        let assets = scene.assets_mut().into_iter().map(|(_, mut asset)| asset.path_mut().clone());
+        let mut files: Vec<PathBuf> = assets.chain([path.to_owned()]).collect();
+        files.sort();
+        files.dedup();
+        Ok(Self { scene, files, warnings, load_seconds: start.elapsed().as_secs_f64() })
+    }
+
+    /// Builds the renderer, and frees the scene.
+    pub fn compile(self, device: Device) -> Result<Job, Failure> {
+        let (start, Self { scene, load_seconds, .. }) = (Instant::now(), self);
+        let threads = Some(rayon::current_num_threads());
+        let renderer = Renderer::new(&scene, &Options { device, threads, ..Options::default() })?;
+        renderer.summary().warnings.iter().for_each(|warning| console::warn(warning));
+        let (film, sampler, integrator) = (scene.film.clone(), scene.sampler.clone(), scene.integrator.clone());
+        drop(scene);
+        let build_seconds = start.elapsed().as_secs_f64();
+        Ok(Job { renderer, film, sampler, integrator, load_seconds, build_seconds })
+    }
+}
+
+impl Job {
+    /// Renders up to the limit or a signal, and gives the seconds that it took.
+    pub fn render(&self, title: &str, limit: Limit) -> Result<(Film, f64), Failure> {
+        let (start, meter) = (Instant::now(), Meter::new(title));
+        let film = self.renderer.render(limit, &|progress| {
+            meter.update(progress.fraction, || format!("{:.0} spp", progress.spp));
+            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        let seconds = start.elapsed().as_secs_f64();
+        drop(meter);
+        if film.non_finite_samples() > 0 {
+            console::warn(&format!("{} samples were not finite, and were dropped", film.non_finite_samples()));
+        }
+        Ok((film, seconds))
+    }
+}
+
+pub fn describe(limit: Limit) -> String {
+    match limit {
+        Limit::Spp(spp) => format!("{spp} spp"),
+        Limit::Seconds(seconds) => format!("{seconds} s"),
+    }
+}

@@ -1,0 +1,55 @@
+//! The `etendue` command.
+
+mod console;
+mod failure;
+mod info;
+mod interrupt;
+mod job;
+mod outputs;
+mod progress;
+mod render;
+mod settings;
+mod stats;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, value_parser};
+
+use failure::Failure;
+
+/// A fast physically based Monte Carlo renderer.
+#[derive(Parser)]
+#[command(version, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, global = true, help_heading = "General", value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Print only warnings and errors
+    #[arg(short, long, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Render a scene
+    Render(render::Arguments),
+    /// Describe a scene and its acceleration structure
+    Info(info::Arguments),
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    interrupt::install()?;
+    console::set_quiet(arguments.quiet);
+    rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build_global()?;
+    match arguments.command {
+        Command::Render(arguments) => render::run(arguments),
+        Command::Info(arguments) => info::run(arguments),
+    }
+}

@@ -1,0 +1,50 @@
+//! Guards the files that a command writes.
+
+use std::path::{Path, PathBuf};
+
+use etendue::output;
+
+use crate::failure::Failure;
+use crate::{console, interrupt};
+
+/// Refuses, before any work is done, an output that cannot be written or that is one of the inputs.
+pub fn check(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<(), Failure> {
+    if let Some((output, input)) = clash(outputs, inputs) {
+        let (output, input) = (output.display(), input.display());
+        return Err(Failure::error(format!("cannot write {output}: it would replace the input {input}")));
+    }
+    Ok(outputs.iter().try_for_each(|path| output::check(path))?)
+}
+
+/// An output, and the input that it would replace.
+pub fn clash<'a>(outputs: &'a [PathBuf], inputs: &'a [PathBuf]) -> Option<(&'a PathBuf, &'a PathBuf)> {
+    outputs.iter().find_map(|output| Some((output, inputs.iter().find(|input| replaces(output, input))?)))
+}
+
+/// Scenes find their files in any letter case, so a new `wall.png` could take the place of `Wall.png`.
+fn replaces(output: &Path, input: &Path) -> bool {
+    let same = |a: &Path, b: &Path| output.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
+    let name = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
+    let folder = |path: &Path| path.with_file_name(".").canonicalize().ok();
+    same(output, input) || name(output) == name(input) && folder(output) == folder(input)
+}
+
+/// The stem of `path`, then `ending`, in the current folder.
+pub fn named_after(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// Writes every file, whatever happens to the others and whatever signal comes.
+pub fn write_all(paths: &[PathBuf], write: impl Fn(&Path) -> Result<(), output::Error>) -> Result<(), Failure> {
+    interrupt::defer();
+    let mut errors = Vec::new();
+    for path in paths {
+        match write(path) {
+            Ok(()) => console::status(&format!("Wrote {}", path.display())),
+            Err(error) => errors.push(error.to_string()),
+        }
+    }
+    if errors.is_empty() { Ok(()) } else { Err(Failure::Errors(errors)) }
+}

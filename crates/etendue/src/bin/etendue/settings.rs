@@ -1,0 +1,96 @@
+//! The flags that change a scene. Each stands for keys of the native format.
+
+use clap::value_parser;
+use etendue::scene::{Filter, Method};
+use etendue::{Device, Limit};
+use serde::de::{DeserializeOwned, value};
+
+use crate::values;
+
+/// A key of the native format and its value, as in `--set`.
+pub type Override = (String, String);
+
+pub const FILTER: &str = "film.filter";
+pub const RADIUS: &str = "film.filter_radius";
+pub const INTEGRATOR: &str = "integrator.type";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub struct Settings {
+    /// The picture's size. The field of view keeps its axis
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<[u32; 2]>,
+    /// The pixel filter, such as box, tent or gaussian
+    #[arg(long, value_name = "NAME", value_parser = name_of::<Filter>)]
+    filter: Option<String>,
+    /// Chooses among equally good noise patterns
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The light transport algorithm, such as path
+    #[arg(long, value_name = "NAME", value_parser = name_of::<Method>)]
+    integrator: Option<String>,
+    /// The most times a path scatters: 0 shows emitters only, 1 is direct light
+    #[arg(long, value_name = "N")]
+    max_bounces: Option<u32>,
+    /// Change any key of the native format, as in camera.fov=30. May be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<Override>,
+    /// Where to render
+    #[arg(long, default_value = "auto", value_name = "auto|cpu|cuda", value_parser = device, help_heading = "General")]
+    pub device: Device,
+}
+
+impl Settings {
+    /// In the order in which they apply, so that a flag wins over `--set`.
+    pub fn overrides(&self) -> Vec<Override> {
+        let flags = [
+            (FILTER, self.filter.clone()),
+            ("sampler.seed", self.seed.map(|seed| seed.to_string())),
+            (INTEGRATOR, self.integrator.clone()),
+            ("integrator.max_bounces", self.max_bounces.map(|bounces| bounces.to_string())),
+        ];
+        let given = flags.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        self.set.iter().cloned().chain(self.size.into_iter().flat_map(size_overrides)).chain(given).collect()
+    }
+}
+
+pub fn size_overrides([width, height]: [u32; 2]) -> [Override; 2] {
+    [("film.width".into(), width.to_string()), ("film.height".into(), height.to_string())]
+}
+
+/// How long to render.
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Budget {
+    /// Samples for each pixel [default: the scene's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    spp: Option<u32>,
+    /// Sample for this long instead. Loading does not count
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    time: Option<f64>,
+}
+
+impl Budget {
+    pub fn limit(&self, scene_spp: u32) -> Limit {
+        self.time.map_or(Limit::Spp(self.spp.unwrap_or(scene_spp)), Limit::Seconds)
+    }
+}
+
+/// Accepts the names that the native format has for the values of `T`.
+pub fn name_of<T: DeserializeOwned>(text: &str) -> Result<String, value::Error> {
+    T::deserialize(value::StrDeserializer::new(text)).map(|_| text.to_owned())
+}
+
+pub fn key_and_value(text: &str) -> Result<Override, &'static str> {
+    let pair = text.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned()));
+    pair.filter(|(key, _)| !key.is_empty()).ok_or("expected KEY=VALUE, as in camera.fov=30")
+}
+
+fn device(text: &str) -> Result<Device, &'static str> {
+    match text {
+        "auto" => Ok(Device::Auto),
+        "cpu" => Ok(Device::Cpu),
+        "cuda" => Ok(Device::Cuda),
+        _ => Err("expected auto, cpu or cuda"),
+    }
+}

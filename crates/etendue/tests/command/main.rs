@@ -1,0 +1,9 @@
+//! The `etendue` command, end to end.
+
+mod cases;
+mod info;
+mod outputs;
+mod render;
+#[cfg(unix)]
+mod signals;
+mod support;

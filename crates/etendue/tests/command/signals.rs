@@ -1,0 +1,86 @@
+//! Ctrl-C and SIGTERM.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Lines};
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::support::{Folder, assert_near, mean};
+
+const ENDLESS: &str = "--spp 4000000000";
+
+/// A command that is killed if its test fails.
+struct Running {
+    child: Child,
+    messages: Lines<BufReader<ChildStderr>>,
+}
+
+impl Running {
+    fn start(folder: &Folder, arguments: &str) -> Self {
+        let mut child = folder.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        Self { messages: BufReader::new(child.stderr.take().unwrap()).lines(), child }
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        assert!(self.messages.any(|line| line.unwrap().contains(text)), "it never said {text:?}");
+    }
+
+    /// Waits until a render has started and has had the time for a few samples.
+    fn wait_for_samples(&mut self) {
+        self.wait_for("Rendering");
+        sleep(Duration::from_secs(1));
+    }
+
+    /// Sends the signal, and gives the exit status.
+    fn stop(&mut self, signal: &str) -> Option<i32> {
+        let kill = format!("kill -{signal} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
+
+#[test]
+fn a_signal_writes_the_picture_so_far() {
+    for signal in ["INT", "TERM"] {
+        let folder = Folder::with_case("furnace");
+        let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} --stats stats.json"));
+        render.wait_for_samples();
+        assert_eq!(render.stop(signal), Some(130));
+        assert_eq!(folder.files(), ["scene.exr", "scene.png", "scene.xml", "stats.json"]);
+        assert_eq!(folder.json("stats.json")["interrupted"], true);
+        assert_near(mean(folder.picture("scene.exr").pixels())[0], 2.0, 0.2);
+    }
+}
+
+#[test]
+fn a_signal_during_loading_leaves_old_pictures_alone() {
+    let folder = Folder::new();
+    folder.write("scene.png", "old");
+    // More warnings than a pipe holds keep the command from getting past loading.
+    let unread: String = (0..5000).map(|index| format!("<float name='unread_{index}' value='1'/>")).collect();
+    folder.write("scene.xml", format!("<scene version='3.0.0'><shape type='sphere'>{unread}</shape></scene>"));
+    let mut render = Running::start(&folder, "render scene.xml");
+    render.wait_for("unread_");
+    assert_eq!(render.stop("INT"), Some(130));
+    assert_eq!(folder.files(), ["scene.png", "scene.xml"]);
+    assert_eq!(folder.text("scene.png"), "old");
+}
+
+#[test]
+fn an_output_that_fails_does_not_cost_the_others() {
+    let folder = Folder::with_case("furnace");
+    fs::create_dir(folder.path("gone")).unwrap();
+    let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} -o gone/a.exr -o b.exr"));
+    render.wait_for_samples();
+    fs::remove_dir(folder.path("gone")).unwrap();
+    assert_eq!(render.stop("INT"), Some(1));
+    render.wait_for("cannot write gone/a.exr");
+    assert_eq!(folder.files(), ["b.exr", "scene.xml"]);
+}
