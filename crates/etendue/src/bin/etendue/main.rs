@@ -2,6 +2,7 @@
 
 mod console;
 mod failure;
+mod fractal;
 mod info;
 mod interrupt;
 mod job;
@@ -38,6 +39,8 @@ enum Command {
     Render(render::Arguments),
     /// Describe a scene and its acceleration structure
     Info(info::Arguments),
+    /// Draw the Mandelbrot set or a Julia set
+    Fractal(fractal::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -51,5 +54,6 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Command::Render(arguments) => render::run(arguments),
         Command::Info(arguments) => info::run(arguments),
+        Command::Fractal(arguments) => fractal::run(arguments),
     }
 }
