@@ -1,6 +1,7 @@
 //! The `etendue` command, end to end.
 
 mod cases;
+mod compare;
 mod fractal;
 mod info;
 mod outputs;

@@ -1,5 +1,6 @@
 //! The `etendue` command.
 
+mod compare;
 mod console;
 mod failure;
 mod fractal;
@@ -39,6 +40,8 @@ enum Command {
     Render(render::Arguments),
     /// Describe a scene and its acceleration structure
     Info(info::Arguments),
+    /// Measure a picture's error against a reference
+    Compare(compare::Arguments),
     /// Draw the Mandelbrot set or a Julia set
     Fractal(fractal::Arguments),
 }
@@ -54,6 +57,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Command::Render(arguments) => render::run(arguments),
         Command::Info(arguments) => info::run(arguments),
+        Command::Compare(arguments) => compare::run(arguments),
         Command::Fractal(arguments) => fractal::run(arguments),
     }
 }
