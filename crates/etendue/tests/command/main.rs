@@ -8,4 +8,5 @@ mod outputs;
 mod render;
 #[cfg(unix)]
 mod signals;
+mod study;
 mod support;

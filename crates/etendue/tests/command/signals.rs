@@ -84,3 +84,14 @@ fn an_output_that_fails_does_not_cost_the_others() {
     render.wait_for("cannot write gone/a.exr");
     assert_eq!(folder.files(), ["b.exr", "scene.xml"]);
 }
+
+#[test]
+fn a_stopped_study_keeps_the_variants_that_are_done() {
+    let folder = Folder::with_case("furnace");
+    let variants = "label=done label=stopped path path path path path path";
+    let mut study = Running::start(&folder, &format!("study scene.xml {variants} --time 0.5 --reference-spp 4"));
+    study.wait_for("Variant 2");
+    assert_eq!(study.stop("INT"), Some(130));
+    assert!(folder.text("scene-study.csv").contains("\ndone,"));
+    assert!(folder.text("scene-study.html").contains("\"done\""));
+}

@@ -12,6 +12,7 @@ mod progress;
 mod render;
 mod settings;
 mod stats;
+mod study;
 mod values;
 
 use std::process::ExitCode;
@@ -42,6 +43,8 @@ enum Command {
     Info(info::Arguments),
     /// Measure a picture's error against a reference
     Compare(compare::Arguments),
+    /// Render a scene in several ways, and compare them on a web page
+    Study(study::Arguments),
     /// Draw the Mandelbrot set or a Julia set
     Fractal(fractal::Arguments),
 }
@@ -58,6 +61,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::Render(arguments) => render::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
+        Command::Study(arguments) => study::run(arguments),
         Command::Fractal(arguments) => fractal::run(arguments),
     }
 }
