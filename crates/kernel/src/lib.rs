@@ -6,6 +6,7 @@
 
 pub mod bsdf;
 pub mod camera;
+pub mod distribution;
 pub mod film;
 pub mod fractal;
 pub mod geometry;

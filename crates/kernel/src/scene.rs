@@ -1,7 +1,9 @@
 //! A compiled scene, as the kernel sees it.
 
 use crate::Table;
+use crate::bsdf::{Input, Parameters};
 use crate::camera::Camera;
+use crate::distribution::{Branches, Distribution};
 use crate::film::Filter;
 use crate::geometry::{Instance, Object, Placement, Primitive, Quadric, Vertex};
 use crate::integrator::Settings;
@@ -28,14 +30,18 @@ pub struct SceneView<'a> {
     pub placements: Table<'a, Placement>,
     /// The scattering models that materials are made of.
     pub parts: Table<'a, Part>,
+    /// The constant parameters of each part's model.
+    pub parameters: Table<'a, Parameters>,
     /// The terms of the parts' weights.
     pub factors: Table<'a, Factor>,
     /// Textures and their pixels.
     pub textures: Textures<'a>,
     /// Everything that can be sampled for light.
     pub lights: Table<'a, Light>,
-    /// For each light, the probability of choosing it or one before it.
-    pub light_cdf: Table<'a, f32>,
+    /// The shape of the distribution by which lights are chosen.
+    pub light_choice: Distribution,
+    /// Its nodes.
+    pub light_branches: Table<'a, Branches>,
     /// The sky.
     pub environment: Environment<'a>,
     /// The column (low half) and row (high half) of each pixel, in the order in which they are rendered.
@@ -58,6 +64,12 @@ pub struct SceneView<'a> {
 pub struct Features {
     /// A bit for each [`LightKind`] that can be chosen.
     pub light_kinds: u32,
+    /// For each [`Input`], a bit for each model of which some part has a texture there.
+    pub textured_models: [u32; Input::ALL.len()],
+    /// Some texture is a picture.
+    pub images: bool,
+    /// Some texture is a picture of floats.
+    pub float_images: bool,
     /// Some light has a texture.
     pub textured_lights: bool,
     /// Some object emits.

@@ -69,6 +69,13 @@ impl<'a, T> Table<'a, T> {
         unsafe { &*self.start.add(index.min(self.last) as usize) }
     }
 
+    /// The entries that [`Table::at`] can return; never none.
+    #[inline(always)]
+    pub fn readable(&self) -> &'a [T] {
+        // SAFETY: as for `at`.
+        unsafe { core::slice::from_raw_parts(self.start, self.last as usize + 1) }
+    }
+
     /// The number of entries.
     #[inline(always)]
     pub fn len(&self) -> u32 {

@@ -1,20 +1,19 @@
 //! The closed set of scattering models. A new model needs one line here.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::*;
 
 /// Work that is compiled once for each model.
 pub trait ForModel {
     /// Does the work for model `M`.
-    fn run<M: Model>(self);
+    fn run<M: Scatter>(self);
 }
 
-/// A model that [`Bsdf`] can hold.
-pub trait Model: Scatter {
-    /// The model inside `bsdf`; all zeros if it holds another.
-    fn of(bsdf: &Bsdf) -> Self;
-}
+/// The parameters of any model, as words.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct Parameters([u32; (size_of::<Bsdf>() - 4).next_multiple_of(16) / 4]);
 
 macro_rules! models {
     ($($name:ident: $model:ty,)*) => {
@@ -27,14 +26,7 @@ macro_rules! models {
 
         enum Kind { $($name,)* }
 
-        $(impl Model for $model {
-            #[inline(always)]
-            fn of(bsdf: &Bsdf) -> Self {
-                if let Bsdf::$name(model) = bsdf { *model } else { Self::zeroed() }
-            }
-        }
-
-        impl From<$model> for Bsdf {
+        $(impl From<$model> for Bsdf {
             fn from(model: $model) -> Self {
                 Self::$name(model)
             }
@@ -49,6 +41,14 @@ macro_rules! models {
             /// The number of its model.
             pub fn kind(&self) -> u32 {
                 match self { $(Self::$name(_) => Kind::$name as u32,)* }
+            }
+
+            /// Its parameters, at the start of words that are otherwise zero.
+            pub fn parameters(&self) -> Parameters {
+                let bytes = match self { $(Self::$name(model) => bytemuck::bytes_of(model),)* };
+                let mut parameters = Parameters::zeroed();
+                bytemuck::bytes_of_mut(&mut parameters)[..bytes.len()].copy_from_slice(bytes);
+                parameters
             }
 
             /// Does `work` for the model with this number.

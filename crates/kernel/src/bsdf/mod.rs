@@ -29,7 +29,7 @@ pub use conductor::Conductor;
 pub use cook_torrance::CookTorrance;
 pub use dielectric::Dielectric;
 pub use diffuse::Diffuse;
-pub use kinds::{Bsdf, ForModel, Model};
+pub use kinds::{Bsdf, ForModel, Parameters};
 pub use microfacet::{Alpha, Beckmann, Ggx, Microfacets};
 pub use mirror::Mirror;
 pub use phong::Phong;

@@ -63,7 +63,7 @@ impl SceneView<'_> {
         let number = self.primitives.at(hit.primitive).object;
         let object = self.objects.at(number);
         // A lamp shines whatever its opacity, so paths stop there to collect its light, and may then go on.
-        if !object.cut_out || (query == Query::Closest && object.first_light != NONE) {
+        if !object.is_cut_out() || (query == Query::Closest && object.emits()) {
             return true;
         }
         let surface = self.local_surface(ray, hit);

@@ -48,7 +48,7 @@ impl Ray {
 
 /// A corner of a triangle.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(16))]
 pub struct Vertex {
     /// In the world, or in the space of its group.
     pub position: Vec3,
@@ -82,8 +82,8 @@ impl Primitive {
 }
 
 /// What the primitives of one shape have in common.
-#[derive(Clone, Copy, Debug, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub struct Object {
     /// The parts of its material.
     pub parts: Span,
@@ -97,6 +97,20 @@ pub struct Object {
     pub light_step: u32,
     /// 1, or −1 if its front is where corners run clockwise, or the inside of a quadric.
     pub side: f32,
+    /// 1 if some rays pass through it, else 0.
+    pub cut_out: u32,
+}
+
+impl Object {
+    /// Whether it gives light.
+    #[inline(always)]
+    pub fn emits(&self) -> bool {
+        self.first_light != NONE
+    }
+
     /// Whether some rays pass through it.
-    pub cut_out: bool,
+    #[inline(always)]
+    pub fn is_cut_out(&self) -> bool {
+        self.cut_out != 0
+    }
 }

@@ -4,8 +4,9 @@ use super::next_event::AddLight;
 use crate::film::Batch;
 use crate::math::ONE_BELOW;
 use crate::sampler::Purpose;
-use crate::stage::stage;
+use crate::stage::{stage, surface};
 use crate::wave::queue::{CLASS, HIT, PART, PATH, RAY};
+use crate::wave::scratch::OBJECT;
 use crate::wave::{Class, Group, Step};
 use crate::{NONE, SceneView};
 
@@ -21,6 +22,7 @@ impl Step for Settle {
         for ray in 0..scene.settings.shadow_rays {
             group.run(AddLight(ray));
         }
+        surface::identify(scene, group, HIT);
         group.run(Classify);
         if scene.features.mixed_materials {
             group.run(ChoosePart);
@@ -31,8 +33,8 @@ impl Step for Settle {
 stage! {
     Classify |scene, lane| {
         let (hit, bounces) = (lane.get(HIT), lane.get(PATH).bounces);
-        let object = scene.objects.at(scene.primitives.at(hit.primitive).object);
-        let (emits, hidden) = (object.first_light != NONE, scene.settings.hide_emitters & (bounces == 0));
+        let object = lane.get(OBJECT);
+        let (emits, hidden) = (object.emits(), scene.settings.hide_emitters & (bounces == 0));
 
         let at_limit = if emits { Class::ENDING } else { Class::FINISHED };
         let on_hit = if bounces < scene.settings.max_bounces { Class(object.class) } else { at_limit };
@@ -47,8 +49,8 @@ stage! {
 stage! {
     ChoosePart |scene, lane| {
         let (hit, class) = (lane.get(HIT), lane.get(CLASS));
-        let object = scene.objects.at(scene.primitives.at(hit.primitive).object);
-        let may_pass = object.cut_out & (object.first_light != NONE);
+        let object = lane.get(OBJECT);
+        let may_pass = object.is_cut_out() & object.emits();
         if (object.parts.count == 1 && !may_pass) || !(class.scatters() || class == Class::ENDING) {
             return;
         }

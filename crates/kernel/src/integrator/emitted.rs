@@ -2,7 +2,7 @@
 
 use crate::math::Rgb;
 use crate::stage::stage;
-use crate::wave::scratch::{FOUND, HIT, OWN_LIGHT, PATH, RAY, SURFACE};
+use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SURFACE};
 use crate::wave::{Group, Lane};
 use crate::{NONE, SceneView};
 
@@ -16,14 +16,14 @@ fn weighted(scene: &SceneView, lane: &Lane, radiance: Rgb, light_pdf_solid_angle
 
 stage! {
     pub(super) AddSurface, adds_radiance |scene, lane| {
-        if lane.get(OWN_LIGHT) == NONE {
+        if !lane.get(OBJECT).emits() {
             return;
         }
         let (ray, path, surface) = (lane.get(RAY), lane.get(PATH), lane.get(SURFACE));
         if surface.normal.dot(ray.direction) >= 0.0 || (scene.settings.hide_emitters && path.bounces == 0) {
             return;
         }
-        let light = scene.lights.at(lane.get(OWN_LIGHT));
+        let light = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
         let tint = if light.texture == NONE { Rgb::WHITE } else { scene.textures.color(light.texture, (&surface).into()) };
         let (from, distance) = (ray.origin - ray.direction * path.passed, lane.get(HIT).distance + path.passed);
         let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);

@@ -14,7 +14,7 @@ use crate::wave::{Class, Group, queue, shadow};
 pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) {
     for ray in 0..scene.settings.shadow_rays {
         sampling::draw(scene, group, Purpose::Light(ray));
-        group.run(lighting::Choose);
+        lighting::choose(scene, group);
         lighting::sample(scene, group);
         material::evaluate(scene, class, group, Transport::Radiance);
         group.run(Connect(ray));

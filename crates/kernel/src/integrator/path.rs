@@ -16,7 +16,7 @@ impl Step for Shade {
 
     #[inline(always)]
     fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
-        group.run(surface::Arrive);
+        group.arrive();
         if class == Class::ESCAPING {
             return emitted::add_sky(scene, group);
         }

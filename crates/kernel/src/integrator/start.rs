@@ -2,13 +2,13 @@
 
 use super::next_event;
 use crate::SceneView;
-use crate::film::Batch;
+use crate::film::{Batch, Filter, FilterShape};
 use crate::math::{Rgb, Vec2};
 use crate::sampler::Purpose;
 use crate::stage::{sampling, stage};
 use crate::wave::queue::{self, Path};
-use crate::wave::scratch::{PATH, PIXEL, POINT};
-use crate::wave::{Class, Group, Step};
+use crate::wave::scratch::{FILM_POINT, PATH, POINT};
+use crate::wave::{Class, Group, Lane, Step};
 
 /// Gives each new path its camera ray.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,11 @@ impl Step for Start {
     fn run(self, scene: &SceneView, batch: &Batch, _: Class, group: &mut impl Group) {
         group.run(NameSample(*batch));
         sampling::draw(scene, group, Purpose::Camera);
+        match scene.filter.shape {
+            FilterShape::Box => group.run(FilterByBox),
+            FilterShape::Tent => group.run(FilterByTent),
+            FilterShape::Gaussian => group.run(FilterByGaussian),
+        }
         group.run(LeaveCamera);
         next_event::skip(scene, group);
     }
@@ -34,16 +39,25 @@ stage! {
         let id = scene.sampler.id(pixel, index);
         let path =
             Path { slot, id, bounces: 0, throughput: Rgb::WHITE, pdf_solid_angle: f32::INFINITY, eta: 1.0, passed: 0.0 };
-        lane.set(PIXEL, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
+        lane.set(FILM_POINT, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
         lane.set(PATH, path);
         lane.set(queue::PATH, path);
     }
 }
 
+#[inline(always)]
+fn filter(scene: &SceneView, lane: &mut Lane, shape: FilterShape) {
+    let ([x, y, ..], filter) = (lane.get(POINT), Filter { shape, ..scene.filter });
+    lane.set(FILM_POINT, lane.get(FILM_POINT) + Vec2::new(filter.offset(x), filter.offset(y)));
+}
+
+stage!(FilterByBox | scene, lane | { filter(scene, lane, FilterShape::Box) });
+stage!(FilterByTent | scene, lane | { filter(scene, lane, FilterShape::Tent) });
+stage!(FilterByGaussian | scene, lane | { filter(scene, lane, FilterShape::Gaussian) });
+
 stage! {
     LeaveCamera |scene, lane| {
-        let [x, y, u, v] = lane.get(POINT);
-        let film = lane.get(PIXEL) + Vec2::new(scene.filter.offset(x), scene.filter.offset(y));
-        lane.set(queue::RAY, scene.camera.ray(film, [u, v]));
+        let [.., u, v] = lane.get(POINT);
+        lane.set(queue::RAY, scene.camera.ray(lane.get(FILM_POINT), [u, v]));
     }
 }

@@ -2,16 +2,17 @@
 
 use core::f32::consts::{FRAC_1_PI, PI, TAU};
 
-use super::{LightSample, search};
+use super::LightSample;
+use crate::Table;
+use crate::distribution::{Branches, Distribution};
 use crate::geometry::Ray;
-use crate::math::{Direction, Frame, Rgb, Vec2, Vec3, atan2, clamp, max, sin_cos_turns, truncate, turns, warp};
+use crate::math::{Direction, Frame, Rgb, Vec2, Vec3, atan2, clamp, floor, max, sin_cos_turns, truncate, turns, warp};
 use crate::texture::{Image, Textures, Wrap};
-use crate::{Span, Table};
 
 /// The light from infinitely far away.
 ///
 /// Map coordinates run from 0 to 1: u around y from −z through +x, and v from +y down. For sampling, they are cut
-/// into cells whose columns lie between the centres of the image's pixels.
+/// into a grid of cells, whose columns start at the centres of pixels.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Environment<'a> {
@@ -19,7 +20,7 @@ pub struct Environment<'a> {
     pub color: Rgb,
     /// The chance that it is the light chosen for a sample.
     pub probability: f32,
-    /// The map; of width 0 if there is none.
+    /// The map, in floats; of width 0 if there is none.
     pub image: Image,
     /// The image's row at v is `v * row_scale + row_offset`.
     pub row_scale: f32,
@@ -27,10 +28,12 @@ pub struct Environment<'a> {
     pub row_offset: f32,
     /// The map's axes in the world.
     pub frame: Frame,
-    /// The number of rows of cells.
-    pub rows: u32,
-    /// The distribution of the rows, then that of each row's cells. Each has a leading 0.
-    pub cdf: Table<'a, f32>,
+    /// The shape of the distribution of the rows of cells.
+    pub rows: Distribution,
+    /// The shape of the distribution within each row.
+    pub columns: Distribution,
+    /// The nodes of the first, then those of each row.
+    pub branches: Table<'a, Branches>,
 }
 
 impl Environment<'_> {
@@ -50,7 +53,8 @@ impl Environment<'_> {
     #[inline(always)]
     pub fn mapped_radiance(&self, textures: &Textures, place: Vec2) -> Rgb {
         let point = Vec2::new(place.x * self.image.width as f32 - 0.5, place.y * self.row_scale + self.row_offset);
-        self.image.patch(textures, point, [Wrap::Repeat, Wrap::Clamp]).color() * self.color
+        let footprint = self.image.footprint(point, [Wrap::REPEAT, Wrap::CLAMP]);
+        footprint.blend(footprint.floats(textures)) * self.color
     }
 
     /// The map coordinates of a direction, and the sine of its angle from the pole.
@@ -71,36 +75,36 @@ impl Environment<'_> {
     #[inline(always)]
     pub fn look_up(&self, textures: &Textures, direction: Vec3) -> (Rgb, f32) {
         let (place, sine) = self.place(direction);
-        let row = (truncate(place.y * self.rows as f32) as u32).min(self.rows - 1);
-        let column = truncate(place.x * self.image.width as f32 + 0.5) as u32;
-        let column = if column >= self.image.width { 0 } else { column };
-        let probability = self.interval(0, row).1 * self.interval(self.row_start(row), column).1;
+        let row = (truncate(place.y * self.rows.count as f32) as u32).min(self.rows.count - 1);
+        let u = place.x - self.first_column();
+        let column = (truncate((u - floor(u)) * self.columns.count as f32) as u32).min(self.columns.count - 1);
+        let row_probability = self.rows.interval(&self.branches, 0, row).1;
+        let probability = row_probability * self.columns.interval(&self.branches, self.root_of_row(row), column).1;
         (self.mapped_radiance(textures, place), self.density(probability, sine))
     }
 
-    /// Picks a cell and a point in it. Returns the map coordinates and the cell's probability.
+    /// The light from the point that `square` picks, given the cell that a search for it found.
     #[inline(always)]
-    pub fn pick(&self, [u, v]: [f32; 2]) -> (Vec2, f32) {
-        let (row, down, row_probability) = self.invert(0, self.rows, v);
-        let (column, across, probability) = self.invert(self.row_start(row), self.image.width, u);
-        let x = (column as f32 + across - 0.5) / self.image.width as f32;
-        (Vec2::new(x, (row as f32 + down) / self.rows as f32), row_probability * probability)
-    }
-
-    /// The light from a point that [`Environment::pick`] gave.
-    #[inline(always)]
-    pub fn sample_at(&self, textures: &Textures, place: Vec2, probability: f32) -> LightSample {
+    pub fn sample_cell(&self, textures: &Textures, row: u32, column: u32, [u, v]: [f32; 2]) -> LightSample {
+        let (top, row_probability) = self.rows.interval(&self.branches, 0, row);
+        let (left, probability) = self.columns.interval(&self.branches, self.root_of_row(row), column);
+        let (across, down) = (clamp((u - left) / probability, 0.0, 1.0), clamp((v - top) / row_probability, 0.0, 1.0));
+        let place = Vec2::new(
+            (column as i32 as f32 + across) / self.columns.count as f32 + self.first_column(),
+            (row as i32 as f32 + down) / self.rows.count as f32,
+        );
         let ((sin_u, cos_u), (sine, cosine)) = (sin_cos_turns(place.x), sin_cos_turns(0.5 * place.y));
         let direction = self.frame.to_world(Vec3::new(sine * sin_u, cosine, -sine * cos_u));
-        distant(direction, self.mapped_radiance(textures, place), self.density(probability, sine))
+        distant(direction, self.mapped_radiance(textures, place), self.density(row_probability * probability, sine))
     }
 
     /// The light from a sampled direction.
     #[inline(always)]
     pub fn sample(&self, textures: &Textures, square: [f32; 2]) -> LightSample {
         if self.is_mapped() {
-            let (place, probability) = self.pick(square);
-            self.sample_at(textures, place, probability)
+            let row = self.rows.search(&self.branches, 0, square[1]);
+            let column = self.columns.search(&self.branches, self.root_of_row(row), square[0]);
+            self.sample_cell(textures, row, column, square)
         } else {
             self.sample_plain(square)
         }
@@ -113,29 +117,21 @@ impl Environment<'_> {
         distant(warp::cone(square, 2.0), radiance, pdf_solid_angle)
     }
 
+    /// The first node of the distribution within a row.
+    #[inline(always)]
+    pub fn root_of_row(&self, row: u32) -> u32 {
+        self.rows.size().wrapping_add(row.wrapping_mul(self.columns.size()))
+    }
+
+    /// The u at which the first column of cells starts.
+    #[inline(always)]
+    fn first_column(&self) -> f32 {
+        0.5 / self.image.width as f32
+    }
+
     #[inline(always)]
     fn density(&self, probability: f32, sine: f32) -> f32 {
-        probability * self.rows as f32 * self.image.width as f32 / (TAU * PI * max(sine, 1e-9))
-    }
-
-    #[inline(always)]
-    fn row_start(&self, row: u32) -> u32 {
-        (self.rows + 1).wrapping_add(row.wrapping_mul(self.image.width + 1))
-    }
-
-    /// Where a cell starts in a distribution, and its probability.
-    #[inline(always)]
-    fn interval(&self, start: u32, cell: u32) -> (f32, f32) {
-        let low = *self.cdf.at(start.wrapping_add(cell));
-        (low, *self.cdf.at(start.wrapping_add(cell).wrapping_add(1)) - low)
-    }
-
-    /// The cell that `uniform` falls in, how far into it, and its probability.
-    #[inline(always)]
-    fn invert(&self, start: u32, count: u32, uniform: f32) -> (u32, f32, f32) {
-        let cell = search(&self.cdf, Span { first: start + 1, count }, uniform);
-        let (low, probability) = self.interval(start, cell);
-        (cell, clamp((uniform - low) / probability, 0.0, 1.0), probability)
+        probability * self.rows.count as f32 * self.columns.count as f32 / (TAU * PI * max(sine, 1e-9))
     }
 }
 

@@ -4,15 +4,13 @@ pub mod area;
 mod emission;
 mod environment;
 pub mod point;
-mod search;
 pub mod sphere;
 
 use bytemuck::{Pod, Zeroable};
 pub use emission::{Bounds, Emission};
 pub use environment::Environment;
-pub use search::search;
 
-use crate::geometry::{QuadricKind, Surface, triangle};
+use crate::geometry::{Hit, Object, QuadricKind, Surface, triangle};
 use crate::math::{Affine, Rgb, Vec3};
 use crate::texture::TexturePoint;
 use crate::{NONE, SceneView};
@@ -117,15 +115,11 @@ impl Light {
 }
 
 impl SceneView<'_> {
-    /// The light of a primitive in an instance, or [`NONE`].
+    /// The light at a hit on an object that emits.
     #[inline(always)]
-    pub fn light_of(&self, primitive: u32, instance: u32) -> u32 {
-        let object = self.objects.at(self.primitives.at(primitive).object);
-        if object.first_light == NONE {
-            return NONE;
-        }
-        let within = (primitive - object.first_primitive) * object.light_step;
-        self.instances.at(instance).first_light + object.first_light + within
+    pub fn light_at(&self, object: &Object, hit: &Hit) -> &Light {
+        let within = (hit.primitive - object.first_primitive) * object.light_step;
+        self.lights.at(self.instances.at(hit.instance).first_light + object.first_light + within)
     }
 
     /// A light's texture at a point of its unit shape or slide.

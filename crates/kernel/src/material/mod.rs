@@ -7,7 +7,7 @@ mod relief;
 use bytemuck::Zeroable;
 pub use relief::{Relief, Tilt};
 
-use crate::bsdf::{Bsdf, Input};
+use crate::bsdf::Input;
 use crate::geometry::Surface;
 use crate::math::clamp;
 use crate::{SceneView, Span};
@@ -16,10 +16,8 @@ use crate::{SceneView, Span};
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C)]
 pub struct Part {
-    /// The model, with its constant parameters.
-    pub bsdf: Bsdf,
-    /// Whether its back scatters like its front. Never so for a model that transmits.
-    pub two_sided: bool,
+    /// 1 if its back scatters like its front, which is never so for a model that transmits; else 0.
+    pub two_sided: u32,
     /// The [`Class`](crate::wave::Class) of the paths that meet it.
     pub class: u32,
     /// The texture for each [`Input`], or [`NONE`](crate::NONE).

@@ -1,19 +1,21 @@
 //! Choosing a light and sampling it.
 
-use super::stage;
-use crate::light::{LightKind, LightSample, area, point, search, sphere};
-use crate::math::{Vec2, Vec3};
-use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, POINT, SKY_POINT, SURFACE};
+use super::{search, stage};
+use crate::SceneView;
+use crate::light::{LightKind, LightSample, area, point, sphere};
+use crate::math::Vec3;
+use crate::wave::scratch::{CHOICE, LIGHT, LIGHT_SAMPLE, POINT, SKY_ROW, SURFACE};
 use crate::wave::{Group, Lane};
-use crate::{SceneView, Span};
 
-stage! {
-    /// Sets `LIGHT` from `POINT`.
-    pub Choose |scene, lane| {
-        let light = search(&scene.light_cdf, Span { first: 0, count: scene.light_cdf.len() }, lane.get(POINT)[2]);
-        lane.set(LIGHT, *scene.lights.at(light));
-    }
+/// Sets `LIGHT` from `POINT`.
+#[inline(always)]
+pub fn choose(scene: &SceneView, group: &mut impl Group) {
+    group.run(SeekLight);
+    search::finish(group, &scene.light_choice, &scene.light_branches);
+    group.fetch(&scene.lights, CHOICE, LIGHT);
 }
+
+stage!(SeekLight | _, lane | { search::begin(lane, 0, lane.get(POINT)[2]) });
 
 /// Sets `LIGHT_SAMPLE` from `LIGHT`, `SURFACE` and `POINT`. Each kind of light in the scene has a stage of its own.
 #[inline(always)]
@@ -33,7 +35,11 @@ pub fn sample(scene: &SceneView, group: &mut impl Group) {
     }
     if features.has_light(LightKind::ENVIRONMENT.bit()) {
         if scene.environment.is_mapped() {
-            group.run(PickSkyPoint);
+            let sky = &scene.environment;
+            group.run(SeekSkyRow);
+            search::finish(group, &sky.rows, &sky.branches);
+            group.run(SeekSkyColumn);
+            search::finish(group, &sky.columns, &sky.branches);
             group.run(SampleSkyMap);
         } else {
             group.run(SamplePlainSky);
@@ -85,19 +91,19 @@ stage! {
     }
 }
 
+stage!(SeekSkyRow | _, lane | { search::begin(lane, 0, lane.get(POINT)[1]) });
+
 stage! {
-    PickSkyPoint |scene, lane| {
-        if lane.get(LIGHT).kind == LightKind::ENVIRONMENT {
-            let (place, probability) = scene.environment.pick(inputs(lane).1);
-            lane.set(SKY_POINT, [place.x, place.y, probability]);
-        }
+    SeekSkyColumn |scene, lane| {
+        let row = lane.get(CHOICE);
+        lane.set(SKY_ROW, row);
+        search::begin(lane, scene.environment.root_of_row(row), lane.get(POINT)[0]);
     }
 }
 
 stage! {
     SampleSkyMap |scene, lane| {
-        let [u, v, probability] = lane.get(SKY_POINT);
-        let sample = scene.environment.sample_at(&scene.textures, Vec2::new(u, v), probability);
+        let sample = scene.environment.sample_cell(&scene.textures, lane.get(SKY_ROW), lane.get(CHOICE), inputs(lane).1);
         keep_for(LightKind::ENVIRONMENT.bit(), lane, sample);
     }
 }

@@ -2,11 +2,11 @@
 
 use core::marker::PhantomData;
 
-use super::stage;
-use crate::bsdf::{Bsdf, ForModel, Input, Model, Transport};
+use super::{stage, texture};
+use crate::bsdf::{Bsdf, ForModel, Input, Scatter, Transport};
 use crate::geometry::Surface;
 use crate::material::Tilt;
-use crate::math::{Frame, Rgb};
+use crate::math::Frame;
 use crate::wave::scratch::*;
 use crate::wave::{Class, Group, Lane, Stage};
 use crate::{NONE, SceneView};
@@ -14,10 +14,14 @@ use crate::{NONE, SceneView};
 /// Sets `BSDF`, `FRAME` and `VIEW` from `PART`, `SURFACE` and `RAY`.
 #[inline(always)]
 pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group) {
-    for_model(class, group, Load);
+    Bsdf::for_kind(class.model(), Load(scene, group));
     if class.is_textured() {
-        group.run(ReadTextures);
-        for_model(class, group, ApplyTextures);
+        for input in Input::ALL {
+            if scene.features.textured_models[input as usize] >> class.model() & 1 != 0 {
+                texture::read_input(scene, group, input);
+                for_model(class, group, ApplyTexture(input));
+            }
+        }
     }
     if has_relief(scene, class) {
         group.run(TiltNormal);
@@ -51,7 +55,7 @@ fn has_relief(scene: &SceneView, class: Class) -> bool {
 /// A stage that is compiled once for each scattering model.
 pub trait ModelStage: Copy {
     /// Does the work for a path that scatters by model `M`.
-    fn run<M: Model>(self, scene: &SceneView, lane: &mut Lane);
+    fn run<M: Scatter>(self, scene: &SceneView, lane: &mut Lane);
 }
 
 /// Runs the version of a stage for the model of `class`.
@@ -59,7 +63,7 @@ pub trait ModelStage: Copy {
 pub fn for_model(class: Class, group: &mut impl Group, stage: impl ModelStage) {
     #[derive(Clone, Copy)]
     struct Of<S, M>(S, PhantomData<M>);
-    impl<S: ModelStage, M: Model> Stage for Of<S, M> {
+    impl<S: ModelStage, M: Scatter> Stage for Of<S, M> {
         #[inline(always)]
         fn run(self, scene: &SceneView, lane: &mut Lane) {
             self.0.run::<M>(scene, lane);
@@ -69,7 +73,7 @@ pub fn for_model(class: Class, group: &mut impl Group, stage: impl ModelStage) {
     struct Work<'a, G, S>(&'a mut G, S);
     impl<G: Group, S: ModelStage> ForModel for Work<'_, G, S> {
         #[inline(always)]
-        fn run<M: Model>(self) {
+        fn run<M: Scatter>(self) {
             self.0.run(Of(self.1, PhantomData::<M>));
         }
     }
@@ -77,46 +81,26 @@ pub fn for_model(class: Class, group: &mut impl Group, stage: impl ModelStage) {
     Bsdf::for_kind(class.model(), Work(group, stage));
 }
 
-#[derive(Clone, Copy)]
-struct Load;
+struct Load<'a, G>(&'a SceneView<'a>, &'a mut G);
 
-impl ModelStage for Load {
+impl<G: Group> ForModel for Load<'_, G> {
     #[inline(always)]
-    fn run<M: Model>(self, scene: &SceneView, lane: &mut Lane) {
-        let part = scene.parts.at(lane.get(PART));
-        lane.set(BSDF.as_type(), M::of(&part.bsdf));
-        lane.set(TWO_SIDED, part.two_sided.into());
-    }
-}
-
-stage! {
-    ReadTextures |scene, lane| {
-        let (part, point) = (scene.parts.at(lane.get(PART)), (&lane.get(SURFACE)).into());
-        let (mut values, mut textured) = ([Rgb::BLACK; Input::ALL.len()], 0);
-        for (input, (value, &texture)) in values.iter_mut().zip(&part.inputs).enumerate() {
-            if texture != NONE {
-                *value = scene.textures.color(texture, point);
-                textured |= 1 << input;
-            }
-        }
-        lane.set(INPUTS, values);
-        lane.set(TEXTURED_INPUTS, textured);
+    fn run<M: Scatter>(self) {
+        self.1.fetch(&self.0.parameters, PART, BSDF.as_type::<M>());
     }
 }
 
 #[derive(Clone, Copy)]
-struct ApplyTextures;
+struct ApplyTexture(Input);
 
-impl ModelStage for ApplyTextures {
+impl ModelStage for ApplyTexture {
     #[inline(always)]
-    fn run<M: Model>(self, _: &SceneView, lane: &mut Lane) {
-        let (mut model, values) = (lane.get(BSDF.as_type::<M>()), lane.get(INPUTS));
-        for input in Input::ALL {
-            if lane.get(TEXTURED_INPUTS) >> input as u32 & 1 != 0 {
-                model.set(input, values[input as usize]);
-            }
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
+        let mut model = lane.get(BSDF.as_type::<M>());
+        model.set(self.0, lane.get(COLOR));
+        if lane.get(TEXTURE) != NONE {
+            lane.set(BSDF.as_type(), model);
         }
-        lane.set(BSDF.as_type(), model);
     }
 }
 
@@ -130,10 +114,10 @@ stage! {
 }
 
 stage! {
-    BuildFrame |_, lane| {
+    BuildFrame |scene, lane| {
         let (surface, view) = (lane.get(SURFACE), -lane.get(RAY).direction);
         let mut frame = Frame::along(surface.shading_normal, surface.along_u);
-        if (lane.get(TWO_SIDED) != 0) & (view.dot(frame.normal) < 0.0) {
+        if (scene.parts.at(lane.get(PART)).two_sided != 0) & (view.dot(frame.normal) < 0.0) {
             frame.normal = -frame.normal;
         }
         lane.set(FRAME, frame);
@@ -146,7 +130,7 @@ struct Evaluate(Transport);
 
 impl ModelStage for Evaluate {
     #[inline(always)]
-    fn run<M: Model>(self, _: &SceneView, lane: &mut Lane) {
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
         let light = lane.get(FRAME).to_local(lane.get(LIGHT_SAMPLE).direction);
         lane.set(RESPONSE, lane.get(BSDF.as_type::<M>()).eval(lane.get(VIEW), light, self.0));
     }
@@ -157,7 +141,7 @@ struct Sample(Transport);
 
 impl ModelStage for Sample {
     #[inline(always)]
-    fn run<M: Model>(self, _: &SceneView, lane: &mut Lane) {
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
         let [u, v, choice, _] = lane.get(POINT);
         lane.set(SCATTERED, lane.get(BSDF.as_type::<M>()).sample(lane.get(VIEW), choice, [u, v], self.0));
     }

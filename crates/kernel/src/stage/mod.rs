@@ -3,7 +3,9 @@
 pub mod lighting;
 pub mod material;
 pub mod sampling;
+mod search;
 pub mod surface;
+mod texture;
 
 /// Declares a stage: a type, with the given fields, whose [`Stage::run`](crate::wave::Stage::run) is the body.
 /// A stage marked `adds_radiance` is not self-contained.

@@ -1,33 +1,37 @@
 //! From a hit to the surface there.
 
+use core::mem::offset_of;
+
 use super::stage;
 use crate::SceneView;
-use crate::geometry::{Ray, triangle};
-use crate::wave::scratch::{CORNERS, HIT, LOCAL_RAY, OWN_LIGHT, PART, PATH, PLACEMENT, RAY, SIDE, SURFACE};
-use crate::wave::{Column, Group, Lane, queue};
+use crate::geometry::{Hit, Primitive, Ray, Vertex, triangle};
+use crate::wave::scratch::{CORNERS, HIT, INDEX, LOCAL_RAY, OBJECT, PLACEMENT, PRIMITIVE, RAY, SURFACE};
+use crate::wave::{Column, Group, Lane};
 
-stage! {
-    /// Sets `RAY`, `PATH`, `HIT` and `PART` from the previous queue.
-    pub Arrive |_, lane| {
-        lane.set(RAY, lane.previous(queue::RAY));
-        lane.set(PATH, lane.previous(queue::PATH));
-        lane.set(HIT, lane.previous(queue::HIT));
-        lane.set(PART, lane.previous(queue::PART));
-    }
+/// Sets `PRIMITIVE` and `OBJECT` from a hit.
+#[inline(always)]
+pub fn identify(scene: &SceneView, group: &mut impl Group, hit: Column<Hit>) {
+    group.fetch(&scene.primitives, hit.field(offset_of!(Hit, primitive)), PRIMITIVE);
+    group.fetch(&scene.objects, PRIMITIVE.field(offset_of!(Primitive, object)), OBJECT);
 }
 
-/// Sets `SURFACE` and `OWN_LIGHT` from `RAY` and `HIT`.
+/// Sets those and `SURFACE` from `RAY` and `HIT`.
 #[inline(always)]
 pub fn find(scene: &SceneView, group: &mut impl Group) {
-    let (instanced, has_quadrics) = (scene.instances.len() > 1, !scene.quadrics.is_empty());
-    group.run(FetchTriangle);
+    identify(scene, group, HIT);
+    for corner in 0..3 {
+        let index = PRIMITIVE.field(offset_of!(Primitive, corners) + 4 * corner);
+        group.fetch(&scene.vertices, index, CORNERS.field::<Vertex>(corner * size_of::<Vertex>()));
+    }
+    let instanced = scene.instances.len() > 1;
     if instanced {
-        group.run(FetchPlacement);
+        group.run(SeekPlacement);
+        group.fetch(&scene.placements, INDEX, PLACEMENT);
         group.run(EnterInstance);
     } else {
         group.run(FindTriangle);
     }
-    if has_quadrics {
+    if !scene.quadrics.is_empty() {
         group.run(FindQuadric(instanced));
     }
     if instanced {
@@ -35,35 +39,24 @@ pub fn find(scene: &SceneView, group: &mut impl Group) {
     }
 }
 
-stage! {
-    FetchTriangle |scene, lane| {
-        let hit = lane.get(HIT);
-        let primitive = scene.primitives.at(hit.primitive);
-        lane.set(CORNERS, scene.corners(primitive));
-        lane.set(SIDE, scene.objects.at(primitive.object).side);
-        lane.set(OWN_LIGHT, scene.light_of(hit.primitive, hit.instance));
-    }
-}
-
 #[inline(always)]
 fn find_triangle(lane: &mut Lane, ray: Column<Ray>) {
-    let surface = triangle::hit_surface(&lane.get(CORNERS), &lane.get(ray), lane.get(HIT).distance, lane.get(SIDE));
-    lane.set(SURFACE, surface);
+    let (distance, side) = (lane.get(HIT).distance, lane.get(OBJECT).side);
+    lane.set(SURFACE, triangle::hit_surface(&lane.get(CORNERS), &lane.get(ray), distance, side));
 }
 
 stage!(FindTriangle | _, lane | { find_triangle(lane, RAY) });
 
 stage! {
     FindQuadric(instanced: bool) |scene, lane| {
-        let hit = lane.get(HIT);
-        if let Some(quadric) = scene.primitives.at(hit.primitive).quadric() {
+        if let Some(quadric) = lane.get(PRIMITIVE).quadric() {
             let ray = if instanced { lane.get(LOCAL_RAY) } else { lane.get(RAY) };
-            lane.set(SURFACE, scene.quadrics.at(quadric).surface(&ray, hit.distance, lane.get(SIDE)));
+            lane.set(SURFACE, scene.quadrics.at(quadric).surface(&ray, lane.get(HIT).distance, lane.get(OBJECT).side));
         }
     }
 }
 
-stage!(FetchPlacement | scene, lane | { lane.set(PLACEMENT, scene.placement(lane.get(HIT).instance)) });
+stage!(SeekPlacement | scene, lane | { lane.set(INDEX, scene.instances.at(lane.get(HIT).instance).placement) });
 
 stage! {
     EnterInstance |_, lane| {

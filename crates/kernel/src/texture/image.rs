@@ -1,36 +1,76 @@
 //! Pictures as textures.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::{Textures, UvMap};
-use crate::math::{Rgb, Vec2, clamp, floor, truncate};
+use crate::math::{Rgb, Vec2, clamp, floor, max, polynomial, sqrt, truncate};
 
 /// How an image's pixels are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(u32)]
-pub enum Encoding {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Encoding(u32);
+
+impl Encoding {
     /// One word a pixel, red in its lowest byte; linear.
-    RawBytes,
+    pub const RAW_BYTES: Self = Self(0);
     /// The same in sRGB.
-    SrgbBytes,
+    pub const SRGB_BYTES: Self = Self(1);
     /// Three floats a pixel.
-    Floats,
+    pub const FLOATS: Self = Self(2);
+
+    /// The linear colour of a pixel of bytes.
+    #[inline(always)]
+    pub fn decode(self, word: u32) -> Rgb {
+        let [r, g, b] = [word & 0xff, word >> 8 & 0xff, word >> 16 & 0xff];
+        let raw = Rgb::new(r as i32 as f32, g as i32 as f32, b as i32 as f32) * (1.0 / 255.0);
+        if self == Self::SRGB_BYTES {
+            Rgb::new(decode_srgb(raw.r), decode_srgb(raw.g), decode_srgb(raw.b))
+        } else {
+            raw
+        }
+    }
+}
+
+/// The sRGB curve, to a relative error of 1e-5. A fit is faster than a table, which would take a gather.
+#[inline(always)]
+pub fn decode_srgb(value: f32) -> f32 {
+    const FIT: [f32; 7] = [1.0, 0.799_883_4, -0.082_728_52, 0.010_240_253, -0.096_170_41, -0.123_510_32, -0.102_148_97];
+    let base = 1.0 + (value - 1.0) * (1.0 / 1.055);
+    if value <= 0.04045 { value * (1.0 / 12.92) } else { base * base * polynomial(sqrt(base) - 1.0, FIT) }
 }
 
 /// What lies outside a picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(u32)]
-pub enum Wrap {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Wrap(u32);
+
+impl Wrap {
     /// The picture again.
-    Repeat,
+    pub const REPEAT: Self = Self(0);
     /// The picture, mirrored at each edge.
-    Mirror,
+    pub const MIRROR: Self = Self(1);
     /// Its edge pixels.
-    Clamp,
+    pub const CLAMP: Self = Self(2);
+
+    /// The pixels before and after a coordinate, and the weight of the second.
+    #[inline(always)]
+    fn neighbours(self, coordinate: f32, size: u32) -> (u32, u32, f32) {
+        let (whole, size) = (floor(coordinate), size as i32 as f32);
+        let period = if self == Self::MIRROR { 2.0 * size } else { size };
+        let before = if self == Self::CLAMP { whole } else { whole - period * floor((whole + 0.5) / period) };
+        let after = if (self != Self::CLAMP) & (before + 1.0 >= period) { 0.0 } else { before + 1.0 };
+        (self.pixel(before, size), self.pixel(after, size), clamp(coordinate - whole, 0.0, 1.0))
+    }
+
+    #[inline(always)]
+    fn pixel(self, place: f32, size: f32) -> u32 {
+        let folded = if (self == Self::MIRROR) & (place >= size) { 2.0 * size - 1.0 - place } else { place };
+        truncate(clamp(folded, 0.0, size - 1.0)) as u32
+    }
 }
 
 /// A stretch of the texels, row by row from the top.
-#[derive(Clone, Copy, Debug, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Image {
     /// Its first word.
@@ -44,73 +84,73 @@ pub struct Image {
 }
 
 impl Image {
-    /// The linear colour of a pixel.
-    #[inline(always)]
-    pub fn texel(&self, textures: &Textures, column: u32, row: u32) -> Rgb {
-        let place = row.wrapping_mul(self.width).wrapping_add(column);
-        if self.encoding == Encoding::Floats {
-            let first = self.first.wrapping_add(place.wrapping_mul(3));
-            let channel = |offset: u32| f32::from_bits(*textures.texels.at(first.wrapping_add(offset)));
-            Rgb::new(channel(0), channel(1), channel(2))
-        } else {
-            let word = *textures.texels.at(self.first.wrapping_add(place));
-            let curve = u32::from(self.encoding == Encoding::SrgbBytes) << 8;
-            let channel = |shift: u32| *textures.byte_values.at(curve | (word >> shift) & 0xff);
-            Rgb::new(channel(0), channel(8), channel(16))
-        }
-    }
-
     /// The four pixels around a point, whose coordinates are in pixels from the centre of the first.
     #[inline(always)]
-    pub fn patch(&self, textures: &Textures, point: Vec2, wrap: [Wrap; 2]) -> Patch {
+    pub fn footprint(&self, point: Vec2, wrap: [Wrap; 2]) -> Footprint {
         let (left, right, x) = wrap[0].neighbours(point.x, self.width);
         let (top, bottom, y) = wrap[1].neighbours(point.y, self.height);
-        let upper = [self.texel(textures, left, top), self.texel(textures, right, top)];
-        Patch { upper, lower: [self.texel(textures, left, bottom), self.texel(textures, right, bottom)], x, y }
+        let words = [self.word(left, top), self.word(right, top), self.word(left, bottom), self.word(right, bottom)];
+        Footprint { words, x, y }
     }
-}
 
-impl Wrap {
-    /// The pixels before and after a coordinate, and the weight of the second.
     #[inline(always)]
-    fn neighbours(self, coordinate: f32, size: u32) -> (u32, u32, f32) {
-        let (whole, size) = (floor(coordinate), size as f32);
-        let period = if self == Self::Mirror { 2.0 * size } else { size };
-        let before = if self == Self::Clamp { whole } else { whole - period * floor((whole + 0.5) / period) };
-        let after = if (self != Self::Clamp) & (before + 1.0 >= period) { 0.0 } else { before + 1.0 };
-        let pixel = |place: f32| {
-            let folded = if (self == Self::Mirror) & (place >= size) { period - 1.0 - place } else { place };
-            truncate(clamp(folded, 0.0, size - 1.0)) as u32
-        };
-        (pixel(before), pixel(after), clamp(coordinate - whole, 0.0, 1.0))
+    fn word(&self, column: u32, row: u32) -> u32 {
+        let place = row.wrapping_mul(self.width).wrapping_add(column);
+        self.first.wrapping_add(if self.encoding == Encoding::FLOATS { place.wrapping_mul(3) } else { place })
     }
 }
 
-/// Four neighbouring pixels and a point between them.
-#[derive(Clone, Copy, Debug)]
-pub struct Patch {
-    upper: [Rgb; 2],
-    lower: [Rgb; 2],
+/// Four neighbouring pixels, row by row, and a point between them.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Footprint {
+    words: [u32; 4],
     x: f32,
     y: f32,
 }
 
-impl Patch {
-    /// The bilinear blend.
-    #[inline(always)]
-    pub fn color(&self) -> Rgb {
-        blend([blend(self.upper, self.x), blend(self.lower, self.x)], self.y)
-    }
+#[inline(always)]
+fn each<T, U>([a, b, c, d]: [T; 4], function: impl Fn(T) -> U) -> [U; 4] {
+    [function(a), function(b), function(c), function(d)]
 }
 
 #[inline(always)]
-fn blend([from, to]: [Rgb; 2], weight: f32) -> Rgb {
+fn between(from: Rgb, to: Rgb, weight: f32) -> Rgb {
     from + (to - from) * weight
 }
 
+impl Footprint {
+    /// The pixels of a picture of bytes.
+    #[inline(always)]
+    pub fn bytes(&self, textures: &Textures) -> [u32; 4] {
+        each(
+            self.words,
+            #[inline(always)]
+            |word| *textures.texels.at(word),
+        )
+    }
+
+    /// The pixels of a picture of floats.
+    #[inline(always)]
+    pub fn floats(&self, textures: &Textures) -> [Rgb; 4] {
+        let float = |word: u32, offset: u32| f32::from_bits(*textures.texels.at(word.wrapping_add(offset)));
+        each(
+            self.words,
+            #[inline(always)]
+            |word| Rgb::new(float(word, 0), float(word, 1), float(word, 2)),
+        )
+    }
+
+    /// The bilinear blend of the pixels' colours; never negative, as those of a lossy file can be.
+    #[inline(always)]
+    pub fn blend(&self, [a, b, c, d]: [Rgb; 4]) -> Rgb {
+        between(between(a, b, self.x), between(c, d, self.x), self.y).map(|channel| max(channel, 0.0))
+    }
+}
+
 /// A picture laid over a surface.
-#[derive(Clone, Copy, Debug, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub struct ImageTexture {
     /// The picture.
     pub image: Image,
@@ -118,31 +158,52 @@ pub struct ImageTexture {
     pub map: UvMap,
     /// A factor on the colour.
     pub scale: Rgb,
-    /// What lies outside.
-    pub wrap: Wrap,
-    /// Whether to blend four pixels, or take the nearest.
-    pub interpolate: bool,
+    /// What lies beyond the sides, and beyond the top and bottom.
+    pub wrap: [Wrap; 2],
+    /// 1 to blend four pixels, 0 to take the nearest.
+    pub interpolate: u32,
 }
 
 impl ImageTexture {
+    /// The pixels that it blends at a point.
     #[inline(always)]
-    fn patch(&self, textures: &Textures, uv: Vec2) -> Patch {
-        let point = self.map.apply(uv);
-        let point = if self.interpolate { point } else { Vec2::new(floor(point.x + 0.5), floor(point.y + 0.5)) };
-        self.image.patch(textures, point, [self.wrap; 2])
+    pub fn footprint(&self, uv: Vec2) -> Footprint {
+        let Vec2 { x, y } = self.map.apply(uv);
+        let (x, y) = if self.interpolate != 0 { (x, y) } else { (floor(x + 0.5), floor(y + 0.5)) };
+        self.image.footprint(Vec2::new(x, y), self.wrap)
+    }
+
+    /// The linear colours of pixels of bytes.
+    #[inline(always)]
+    pub fn decode(&self, bytes: [u32; 4]) -> [Rgb; 4] {
+        each(
+            bytes,
+            #[inline(always)]
+            |word| self.image.encoding.decode(word),
+        )
+    }
+
+    #[inline(always)]
+    fn colors(&self, textures: &Textures, footprint: &Footprint) -> [Rgb; 4] {
+        if self.image.encoding == Encoding::FLOATS {
+            footprint.floats(textures)
+        } else {
+            self.decode(footprint.bytes(textures))
+        }
     }
 
     #[inline(always)]
     pub(super) fn color(&self, textures: &Textures, uv: Vec2) -> Rgb {
-        self.patch(textures, uv).color() * self.scale
+        let footprint = self.footprint(uv);
+        footprint.blend(self.colors(textures, &footprint)) * self.scale
     }
 
     #[inline(always)]
     pub(super) fn gradient(&self, textures: &Textures, uv: Vec2) -> Vec2 {
-        let Patch { upper, lower, x, y } = self.patch(textures, uv);
-        let across = blend([upper[1] - upper[0], lower[1] - lower[0]], y) * self.scale;
-        let down = (blend(lower, x) - blend(upper, x)) * self.scale;
-        let by_pixel = Vec2::new(across.luminance(), down.luminance());
-        if self.interpolate { Vec2::new(by_pixel.dot(self.map.u), by_pixel.dot(self.map.v)) } else { Vec2::ZERO }
+        let footprint = self.footprint(uv);
+        let [a, b, c, d] = self.colors(textures, &footprint);
+        let (across, down) = (between(b - a, d - c, footprint.y), between(c - a, d - b, footprint.x));
+        let by_pixel = Vec2::new((across * self.scale).luminance(), (down * self.scale).luminance());
+        if self.interpolate != 0 { Vec2::new(by_pixel.dot(self.map.u), by_pixel.dot(self.map.v)) } else { Vec2::ZERO }
     }
 }

@@ -2,8 +2,10 @@
 
 mod image;
 
+use core::hint::select_unpredictable;
+
 use bytemuck::{Pod, Zeroable};
-pub use image::{Encoding, Image, ImageTexture, Wrap};
+pub use image::{Encoding, Footprint, Image, ImageTexture, Wrap, decode_srgb};
 
 use crate::Table;
 use crate::geometry::Surface;
@@ -35,8 +37,8 @@ impl UvMap {
 pub enum Texture {
     /// The same everywhere.
     Constant(Rgb),
-    /// A picture.
-    Image(ImageTexture),
+    /// A picture, by its index.
+    Image(u32),
     /// Two earlier textures in alternating cells.
     Checkerboard {
         /// To a space whose cells have size 1.
@@ -68,40 +70,52 @@ pub struct Textures<'a> {
     pub nodes: Table<'a, Texture>,
     /// The pixels of all images.
     pub texels: Table<'a, u32>,
-    /// The linear value of each byte: 256 raw ones, then 256 in sRGB.
-    pub byte_values: Table<'a, f32>,
+    /// The pictures that textures lay over surfaces.
+    pub images: Table<'a, ImageTexture>,
 }
 
-impl<'a> Textures<'a> {
+impl Textures<'_> {
     /// A texture's colour.
     #[inline(always)]
     pub fn color(&self, texture: u32, point: TexturePoint) -> Rgb {
-        match self.leaf(texture, point) {
-            Texture::Constant(color) => *color,
-            Texture::Image(image) => image.color(self, point.uv),
-            Texture::Checkerboard { .. } => Rgb::BLACK,
+        match self.resolve(texture, point) {
+            Source::Color(color) => color,
+            Source::Image(image) => self.images.at(image).color(self, point.uv),
         }
     }
 
     /// The derivatives of a texture's luminance by u and v. Steps count for nothing.
     #[inline(always)]
     pub fn gradient(&self, texture: u32, point: TexturePoint) -> Vec2 {
-        match self.leaf(texture, point) {
-            Texture::Image(image) => image.gradient(self, point.uv),
-            _ => Vec2::ZERO,
+        match self.resolve(texture, point) {
+            Source::Color(_) => Vec2::ZERO,
+            Source::Image(image) => self.images.at(image).gradient(self, point.uv),
         }
     }
 
-    /// Follows the textures that only choose among others.
+    /// Does all of a texture's work but reading a picture.
     #[inline(always)]
-    fn leaf(&self, texture: u32, point: TexturePoint) -> &'a Texture {
-        let mut node = self.nodes.at(texture);
-        while let Texture::Checkerboard { map, cells: [even, odd] } = node {
-            let place = map.apply(point.uv);
-            node = self.nodes.at(if is_odd(place.x) == is_odd(place.y) { *even } else { *odd });
+    pub fn resolve(&self, mut texture: u32, point: TexturePoint) -> Source {
+        loop {
+            texture = match *self.nodes.at(texture) {
+                Texture::Constant(color) => return Source::Color(color),
+                Texture::Image(image) => return Source::Image(image),
+                Texture::Checkerboard { map, cells: [even, odd] } => {
+                    let place = map.apply(point.uv);
+                    select_unpredictable(is_odd(place.x) == is_odd(place.y), even, odd)
+                }
+            }
         }
-        node
     }
+}
+
+/// What gives a texture its colour at some point.
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    /// Nothing more.
+    Color(Rgb),
+    /// The picture with this index.
+    Image(u32),
 }
 
 #[inline(always)]

@@ -38,7 +38,7 @@ impl<T> Copy for Column<T> {}
 
 impl<T: Pod> Column<T> {
     const WORDS: usize = {
-        assert!(size_of::<T>().is_multiple_of(4) && align_of::<T>() == 4);
+        assert!(size_of::<T>().is_multiple_of(4));
         size_of::<T>() / 4
     };
 
@@ -53,8 +53,19 @@ impl<T: Pod> Column<T> {
     /// The start of the column, read as a smaller type.
     #[inline(always)]
     pub const fn as_type<U: Pod>(self) -> Column<U> {
-        const { assert!(size_of::<U>() <= size_of::<T>()) };
-        Column::new(self.store, self.first_word)
+        self.field(0)
+    }
+
+    /// The part of the column that starts `offset` bytes into its value.
+    #[inline(always)]
+    pub const fn field<U: Pod>(self, offset: usize) -> Column<U> {
+        assert!(offset.is_multiple_of(4) && offset + size_of::<U>() <= size_of::<T>());
+        Column::new(self.store, self.first_word + offset / 4)
+    }
+
+    /// Where it lives.
+    pub const fn store(self) -> Store {
+        self.store
     }
 
     /// The number of its first array within its store.
@@ -87,9 +98,7 @@ pub struct LaneMemory {
     pub shadows: *mut u32,
     /// The number of the last shadow queue.
     pub last_shadow: u32,
-    /// The first word of the path, in the previous queue, that moves to this lane.
-    pub previous: *const u32,
-    /// The stride of the three above.
+    /// The stride of the queue and the shadow queues.
     pub stride: usize,
     /// Its first word of scratch.
     pub scratch: *mut u32,
@@ -145,8 +154,12 @@ impl Lane {
     #[inline(always)]
     pub fn get_shadow<T: Pod>(&self, ray: u32, column: Column<T>) -> T {
         let (start, stride) = self.locate(column.store, ray);
-        // SAFETY: the column lies within its store, which `new` requires to be valid.
-        unsafe { read(start, stride, column) }
+        let mut value = T::zeroed();
+        for word in 0..Column::<T>::WORDS {
+            // SAFETY: `value` is that many words, any bits are a valid `T`, and the column lies within its store.
+            unsafe { *(&raw mut value).cast::<u32>().add(word) = *start.add((column.first_word + word) * stride) };
+        }
+        value
     }
 
     /// Writes a column of one of the shadow rays.
@@ -157,14 +170,6 @@ impl Lane {
             // SAFETY: `value` is that many words without padding; the column lies within its store.
             unsafe { *start.add((column.first_word + word) * stride) = *(&raw const value).cast::<u32>().add(word) };
         }
-    }
-
-    /// Reads a column of the queue as it was before sorting.
-    #[inline(always)]
-    pub fn previous<T: Pod>(&self, column: Column<T>) -> T {
-        assert!(column.store == Store::Queue);
-        // SAFETY: the previous queue has the queue's layout.
-        unsafe { read(self.0.previous, self.0.stride, column) }
     }
 
     /// Adds to a sample's radiance. Only a stage that is not self-contained may call it.
@@ -179,14 +184,4 @@ impl Lane {
     pub fn fresh_slot(&self) -> u32 {
         self.0.fresh_slot
     }
-}
-
-#[inline(always)]
-unsafe fn read<T: Pod>(start: *const u32, stride: usize, column: Column<T>) -> T {
-    let mut value = T::zeroed();
-    for word in 0..Column::<T>::WORDS {
-        // SAFETY: the caller vouches for the source; `value` is that many words, and any bits are a valid `T`.
-        unsafe { *(&raw mut value).cast::<u32>().add(word) = *start.add((column.first_word + word) * stride) };
-    }
-    value
 }

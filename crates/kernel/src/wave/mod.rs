@@ -1,7 +1,7 @@
 //! Paths in waves: their storage, and what a device must supply to advance them.
 //!
-//! A wave's queue is dense. Once a bounce, it is sorted by [`Class`] and each path moves to its new place in a second
-//! queue, so that stages read and write consecutive memory and meet one kind of material at a time.
+//! A wave's queue is dense. Once a bounce it is sorted by [`Class`] and each path moves to its new place, so that
+//! stages read and write consecutive memory and meet one kind of material at a time.
 
 mod class;
 mod lane;
@@ -12,9 +12,11 @@ pub mod shadow;
 pub use class::Class;
 pub use lane::{Column, Lane, LaneMemory, Store};
 
-use crate::SceneView;
+use bytemuck::Pod;
+
 use crate::film::Batch;
 use crate::geometry::Query;
+use crate::{SceneView, Table};
 
 /// A function of one path's state. The CPU gives each stage a loop of its own.
 pub trait Stage: Copy {
@@ -30,6 +32,14 @@ pub trait Stage: Copy {
 pub trait Group {
     /// Runs a stage for each path.
     fn run(&mut self, stage: impl Stage);
+
+    /// Copies to `into` the start of the entry of `table` that each path's `index` names.
+    ///
+    /// A stage could do the same, but the CPU loads whole entries and transposes them, several times as fast.
+    fn fetch<T: Pod, U: Pod>(&mut self, table: &Table<T>, index: Column<u32>, into: Column<U>);
+
+    /// Copies each path's record, from before it was sorted, to [`scratch::ARRIVED`].
+    fn arrive(&mut self);
 }
 
 /// Stages that follow each other without tracing or sorting, and share scratch columns. One launch on the GPU.
@@ -52,7 +62,7 @@ pub trait Device {
     /// Runs `step` on the whole queue.
     fn visit(&mut self, step: impl Step);
 
-    /// Sorts the queue by class, makes it the previous queue, and runs `step` on all paths that are not finished.
+    /// Sorts the queue by class and runs `step` on all paths that are not finished.
     /// Those of classes that go on are the new queue.
     fn shade(&mut self, step: impl Step);
 }

@@ -1,9 +1,11 @@
 //! What a path keeps from step to step.
 
+use core::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::lane::layout;
-use super::{Class, Store};
+use super::{Class, Column, Store};
 use crate::geometry::{Hit, Ray};
 use crate::math::Rgb;
 use crate::sampler::SampleId;
@@ -28,16 +30,35 @@ pub struct Path {
     pub passed: f32,
 }
 
+/// All that the queue holds of a path.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Record {
+    /// The path's last ray.
+    pub ray: Ray,
+    /// The path.
+    pub path: Path,
+    /// Where the ray ends.
+    pub hit: Hit,
+    /// The part of the material there.
+    pub part: u32,
+    /// What happens next.
+    pub class: Class,
+}
+
 layout! {
     Store::Queue;
-    /// The path's last ray.
-    RAY: Ray,
-    /// The path.
-    PATH: Path,
-    /// Where the ray ends.
-    HIT: Hit,
-    /// The part of the material there.
-    PART: u32,
-    /// What happens next.
-    CLASS: Class,
+    /// The whole record.
+    RECORD: Record,
 }
+
+/// See [`Record`].
+pub const RAY: Column<Ray> = RECORD.field(offset_of!(Record, ray));
+/// See [`Record`].
+pub const PATH: Column<Path> = RECORD.field(offset_of!(Record, path));
+/// See [`Record`].
+pub const HIT: Column<Hit> = RECORD.field(offset_of!(Record, hit));
+/// See [`Record`].
+pub const PART: Column<u32> = RECORD.field(offset_of!(Record, part));
+/// See [`Record`].
+pub const CLASS: Column<Class> = RECORD.field(offset_of!(Record, class));

@@ -1,48 +1,61 @@
 //! What the stages of one step hand to each other.
 
-use super::Store;
+use core::mem::offset_of;
+
 use super::lane::layout;
-use super::queue::Path;
-use crate::bsdf::{Bsdf, BsdfSample, BsdfValue, Input};
-use crate::geometry::{Hit, Placement, Ray, Surface, Vertex};
+use super::queue::{Path, Record};
+use super::{Column, Store};
+use crate::bsdf::{BsdfSample, BsdfValue, Parameters};
+use crate::distribution::Branches;
+use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Surface, Vertex};
 use crate::light::{Light, LightSample};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
+use crate::texture::{Footprint, ImageTexture};
+
+/// The ray that arrived.
+pub const RAY: Column<Ray> = ARRIVED.field(offset_of!(Record, ray));
+/// The path that arrived.
+pub const PATH: Column<Path> = ARRIVED.field(offset_of!(Record, path));
+/// Where the ray ended.
+pub const HIT: Column<Hit> = ARRIVED.field(offset_of!(Record, hit));
+/// The part of the material there.
+pub const PART: Column<u32> = ARRIVED.field(offset_of!(Record, part));
 
 layout! {
     Store::Scratch;
-    /// The centre of a new path's pixel.
-    PIXEL: Vec2,
-    /// The ray that arrived.
-    RAY: Ray,
-    /// The path that arrived.
-    PATH: Path,
-    /// Where the ray ended.
-    HIT: Hit,
-    /// The part of the material there.
-    PART: u32,
-    /// The light there, or [`NONE`](crate::NONE).
-    OWN_LIGHT: u32,
-    /// The triangle there.
+    /// The path's record as it came from the queue.
+    ARRIVED: Record,
+    /// A position on the film.
+    FILM_POINT: Vec2,
+    /// The entry of a table that is to be fetched.
+    INDEX: u32,
+    /// The primitive at the hit.
+    PRIMITIVE: Primitive,
+    /// Its object.
+    OBJECT: Object,
+    /// Its corners, if it is a triangle.
     CORNERS: [Vertex; 3],
-    /// The `side` of its object.
-    SIDE: f32,
     /// Where its instance is.
     PLACEMENT: Placement,
     /// The ray in the space of the instance.
     LOCAL_RAY: Ray,
-    /// The surface there.
+    /// The surface at the hit.
     SURFACE: Surface,
     /// What the ray adds to its sample.
     FOUND: Rgb,
-    /// The model's parameters; see [`Column::as_type`](super::Column::as_type).
-    BSDF: [u32; size_of::<Bsdf>() / 4],
-    /// 1 if the model's back is like its front.
-    TWO_SIDED: u32,
-    /// The textures' values for the model's inputs.
-    INPUTS: [Rgb; Input::ALL.len()],
-    /// A bit for each input that has one.
-    TEXTURED_INPUTS: u32,
+    /// The texture that is being read, or [`NONE`](crate::NONE).
+    TEXTURE: u32,
+    /// The picture that it reads.
+    IMAGE: ImageTexture,
+    /// The pixels of it that are blended.
+    FOOTPRINT: Footprint,
+    /// Their words, for a picture of bytes.
+    TEXELS: [u32; 4],
+    /// The texture's colour.
+    COLOR: Rgb,
+    /// The model's parameters; see [`Column::as_type`].
+    BSDF: Parameters,
     /// What a relief did to the shading normal.
     TILT: Tilt,
     /// The model's frame.
@@ -51,10 +64,16 @@ layout! {
     VIEW: Vec3,
     /// The last point drawn from the sampler.
     POINT: [f32; 4],
+    /// What a distribution is searched for.
+    UNIFORM: f32,
+    /// The node that the search has reached.
+    BRANCH: Branches,
+    /// The number of that node within its level; in the end, the entry found.
+    CHOICE: u32,
+    /// The row chosen in the environment map.
+    SKY_ROW: u32,
     /// The light chosen for a shadow ray.
     LIGHT: Light,
-    /// The point picked in the environment map, and the probability of its cell.
-    SKY_POINT: [f32; 3],
     /// What that light sends.
     LIGHT_SAMPLE: LightSample,
     /// The model's response to it.

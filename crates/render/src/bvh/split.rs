@@ -32,8 +32,8 @@ impl Extent {
 pub fn by_area(items: &mut [Item], extent: &Extent, model: &LeafModel) -> usize {
     match items.len() {
         2 => 1,
-        ..=24 => by_bins::<8>(items, extent, model),
-        ..=128 => by_bins::<16>(items, extent, model),
+        3..=24 => by_bins::<8>(items, extent, model),
+        25..=128 => by_bins::<16>(items, extent, model),
         _ => by_bins::<MOST_BINS>(items, extent, model),
     }
 }

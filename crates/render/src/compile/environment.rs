@@ -4,22 +4,26 @@ use std::f64::consts::PI;
 
 use bytemuck::Zeroable;
 use etendue_kernel::Table;
+use etendue_kernel::distribution::{Branches, Distribution};
 use etendue_kernel::light::Environment;
 use etendue_kernel::math::{Frame, Rgb};
-use etendue_kernel::texture::{Image, Textures};
+use etendue_kernel::texture::Image;
 use etendue_scene as scene;
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 use rayon::prelude::*;
 
-use super::distribution::accumulate;
+use super::Memory;
+use super::distribution::distribute;
 use super::textures::{Reading, TextureCompiler};
-use super::{Host, Memory};
 use crate::Error;
+
+/// Cells this many across are smaller than the sun, and their distribution still fits a cache.
+const MOST_COLUMNS: u32 = 1024;
 
 pub struct Sky {
     /// Everything but the distribution.
     pub environment: Environment<'static>,
-    cdf: Vec<f32>,
+    branches: Vec<Branches>,
     /// The radiance, integrated over the sphere.
     pub fluence: f64,
 }
@@ -34,47 +38,69 @@ impl Sky {
             row_scale: 0.0,
             row_offset: 0.0,
             frame: Frame::zeroed(),
-            rows: 0,
-            cdf: Table::new(&[]),
+            rows: Distribution::default(),
+            columns: Distribution::default(),
+            branches: Table::new(&[]),
         };
-        let mut sky = Self { environment, cdf: Vec::new(), fluence: 4.0 * PI * f64::from(color.mean()) };
+        let mut sky = Self { environment, branches: Vec::new(), fluence: 4.0 * PI * f64::from(color.mean()) };
         if let Some(described @ scene::Environment { image: Some(asset), .. }) = described {
-            let image = textures.image(asset, Reading::Color)?;
+            let image = textures.image(asset, Reading::Floats)?;
             let (rows, row_offset) =
                 if described.rows_on_poles { (image.height - 1, 0.0) } else { (image.height, -0.5) };
             let frame = rotation(&described.transform)?;
-            sky.environment =
-                Environment { image, row_scale: rows as f32, row_offset, frame, rows: rows.max(1), ..environment };
-            sky.distribute(&textures.tables.view(&mut Host::default()));
+            sky.environment = Environment {
+                image,
+                row_scale: rows as f32,
+                row_offset,
+                frame,
+                rows: Distribution::new(rows.clamp(1, MOST_COLUMNS / 2)),
+                columns: Distribution::new(image.width.min(MOST_COLUMNS)),
+                ..environment
+            };
+            sky.distribute(textures.floats(image));
         }
         Ok(sky)
     }
 
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> Environment<'a> {
-        Environment { cdf: memory.table(&self.cdf), ..self.environment }
+        Environment { branches: memory.table(&self.branches), ..self.environment }
     }
 
-    fn distribute(&mut self, textures: &Textures) {
+    fn distribute(&mut self, pixels: &[Rgb]) {
         let sky = &self.environment;
-        let (rows, columns) = (sky.rows as usize, sky.image.width as usize);
-        self.cdf = vec![0.0; rows + 1 + rows * (columns + 1)];
-        let (row_cdf, cell_cdfs) = self.cdf.split_at_mut(rows + 1);
-        let weigh_row = |(row, cdf): (usize, &mut [f32])| {
-            // Two points down each side of a cell see every pixel that the cell blends.
-            let side = |column: usize| {
-                let place =
-                    |down: f32| Vec2::new((column as f32 - 0.5) / columns as f32, (row as f32 + down) / rows as f32);
-                let radiance = sky.mapped_radiance(textures, place(0.25)) + sky.mapped_radiance(textures, place(0.75));
-                f64::from(radiance.map(f32::abs).mean()) / 2.0
-            };
-            let sides: Vec<f64> = (0..=columns).map(side).collect();
-            let weights: Vec<f64> = sides.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0).collect();
-            let height = |row: usize| (PI * row as f64 / rows as f64).cos();
-            accumulate(&weights, &mut cdf[1..]) * (height(row) - height(row + 1)) * 2.0 * PI / columns as f64
+        let (rows, columns) = (f64::from(sky.rows.count), f64::from(sky.columns.count));
+        let width = sky.image.width as usize;
+        let across: Vec<_> = (0..sky.columns.count)
+            .map(|column| shares([column, column + 1].map(|edge| f64::from(edge) * width as f64 / columns)))
+            .collect();
+        let weigh_row = |(row, branches): (usize, &mut [Branches])| {
+            let edges = [row, row + 1].map(|edge| edge as f64 / rows);
+            let mut line = vec![0.0; width];
+            for (y, share) in shares(edges.map(|v| v * f64::from(sky.row_scale) + f64::from(sky.row_offset))) {
+                let source = &pixels[y.clamp(0, sky.image.height as isize - 1) as usize * width..][..width];
+                for (sum, pixel) in line.iter_mut().zip(source) {
+                    *sum += share * f64::from((*pixel * sky.color).map(f32::abs).mean());
+                }
+            }
+            let wrapped = |x: usize| line[if x < width { x } else { x % width }];
+            let mean = |shares: &Vec<(isize, f64)>| shares.iter().map(|&(x, share)| share * wrapped(x as usize)).sum();
+            let solid_angle = ((PI * edges[0]).cos() - (PI * edges[1]).cos()) * 2.0 * PI / columns;
+            distribute(&across.iter().map(mean).collect::<Vec<f64>>(), branches) * solid_angle
         };
-        let row_weights: Vec<f64> = cell_cdfs.par_chunks_mut(columns + 1).enumerate().map(weigh_row).collect();
-        self.fluence = accumulate(&row_weights, &mut row_cdf[1..]);
+        self.branches = bytemuck::zeroed_vec(sky.root_of_row(sky.rows.count) as usize);
+        let (of_rows, of_cells) = self.branches.split_at_mut(sky.rows.size() as usize);
+        let weights: Vec<f64> =
+            of_cells.par_chunks_mut(sky.columns.size() as usize).enumerate().map(weigh_row).collect();
+        self.fluence = distribute(&weights, of_rows);
     }
+}
+
+/// Each pixel's share in the mean of the linear blend between two coordinates, which are whole at pixels' centres.
+fn shares([from, to]: [f64; 2]) -> Vec<(isize, f64)> {
+    let to = to.max(from + 1e-6);
+    let integral_of_hat = |x: f64| x.clamp(-1.0, 1.0) * (1.0 - x.abs().min(1.0) / 2.0);
+    let share = |pixel: f64| (integral_of_hat(to - pixel) - integral_of_hat(from - pixel)) / (to - from);
+    (from.floor() as isize..=to.ceil() as isize).map(|pixel| (pixel, share(pixel as f64))).collect()
 }
 
 /// The turn or reflection in a transform.

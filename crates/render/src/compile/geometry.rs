@@ -117,7 +117,7 @@ impl Geometry {
             first_light: NONE,
             light_step: u32::from(matches!(form, Form::Mesh { .. })),
             side: if form.mesh().is_some() { flip * handedness(map) } else { flip },
-            cut_out: look.cut_out,
+            cut_out: look.cut_out.into(),
         });
     }
 
@@ -202,7 +202,7 @@ impl Geometry {
             return Some(Item::new(quadric_bounds(kind, placement.to_world), ItemKind::Quadric, index));
         }
         let corners = self.positions(index);
-        let kind = if object.cut_out { ItemKind::CutOut } else { ItemKind::Triangle };
+        let kind = if object.is_cut_out() { ItemKind::CutOut } else { ItemKind::Triangle };
         (triangle::scaled_normal(corners) != Vec3::ZERO).then(|| Item::new(Bounds::around(corners), kind, index))
     }
 

@@ -2,25 +2,26 @@
 
 use std::f64::consts::PI;
 
+use etendue_kernel::distribution::{Branches, Distribution};
 use etendue_kernel::geometry::{QuadricKind, ROUNDING, Vertex, triangle};
 use etendue_kernel::light::{Light, LightKind, area};
 use etendue_kernel::math::{Affine, Direction, Rgb};
-use etendue_kernel::{Features, NONE};
+use etendue_kernel::{Features, NONE, Table};
 use etendue_scene::{self as scene, Scene};
 use glam::Vec3;
 
 use super::Geometry;
-use super::distribution::{STEPS, accumulate};
+use super::distribution::{STEPS, distribute};
 use super::environment::Sky;
 use super::geometry::Source;
 use super::shapes::Form;
 use super::textures::TextureCompiler;
 use crate::{Error, Summary};
 
-#[derive(Default)]
 pub struct Lights {
     pub lights: Vec<Light>,
-    pub cdf: Vec<f32>,
+    pub choice: Distribution,
+    pub branches: Vec<Branches>,
 }
 
 /// A light before it is placed by an instance and given its chance.
@@ -59,11 +60,12 @@ impl Lights {
         let mut weights: Vec<f64> = lamps.iter().map(|lamp| lamp.power(cross_section)).collect();
         limit_distant_share(&lamps, &mut weights);
 
-        let mut table = Self { lights: lamps.iter().map(|lamp| lamp.light).collect(), cdf: vec![0.0; lamps.len()] };
-        accumulate(&weights, &mut table.cdf);
-        let mut before = 0.0;
-        for (light, &through) in table.lights.iter_mut().zip(&table.cdf) {
-            light.probability = through - std::mem::replace(&mut before, through);
+        let choice = Distribution::new(lamps.len() as u32);
+        let branches = bytemuck::zeroed_vec(choice.size() as usize);
+        let mut table = Self { lights: lamps.iter().map(|lamp| lamp.light).collect(), choice, branches };
+        distribute(&weights, &mut table.branches);
+        for (index, light) in (0..).zip(&mut table.lights) {
+            light.probability = choice.interval(&Table::new(&table.branches), 0, index).1;
             if light.kind == LightKind::ENVIRONMENT {
                 sky.environment.probability = light.probability;
             }

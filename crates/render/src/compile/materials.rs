@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use etendue_kernel::bsdf::Parameters;
 use etendue_kernel::material::{Factor, Part, Relief};
 use etendue_kernel::math::Rgb;
 use etendue_kernel::wave::Class;
-use etendue_kernel::{NONE, Span};
+use etendue_kernel::{Features, NONE, Span};
 use etendue_scene::{self as scene, Material, MaterialRef, Model, Scene, Texture};
 
 use super::models;
@@ -15,12 +16,18 @@ use crate::Error;
 #[derive(Default)]
 pub struct Materials {
     pub parts: Vec<Part>,
+    pub parameters: Vec<Parameters>,
     pub factors: Vec<Factor>,
 }
 
 impl Materials {
-    pub fn has_relief(&self) -> bool {
-        self.parts.iter().any(|part| !matches!(part.relief, Relief::Flat))
+    pub fn note_in(&self, features: &mut Features) {
+        for part in &self.parts {
+            features.relief |= !matches!(part.relief, Relief::Flat);
+            for (models, texture) in features.textured_models.iter_mut().zip(part.inputs) {
+                *models |= u32::from(texture != NONE) << Class(part.class).model();
+            }
+        }
     }
 }
 
@@ -140,9 +147,9 @@ impl<'a> MaterialCompiler<'a> {
         let textured = inputs.iter().any(|&input| input != NONE) || !matches!(nest.relief, Relief::Flat);
         let factors = Span { first: self.materials.factors.len() as u32, count: nest.factors.len() as u32 };
         self.materials.factors.extend(nest.factors);
+        self.materials.parameters.push(bsdf.parameters());
         self.materials.parts.push(Part {
-            bsdf,
-            two_sided: two_sided && !bsdf.transmits(),
+            two_sided: (two_sided && !bsdf.transmits()).into(),
             class: Class::scattering(&bsdf, textured).0,
             inputs,
             relief: nest.relief,

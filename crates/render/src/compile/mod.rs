@@ -70,8 +70,9 @@ impl Compiled {
         let materials = materials.finish();
 
         let mut features = lights.features();
-        features.mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.cut_out);
-        features.relief = materials.has_relief();
+        features.mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.is_cut_out());
+        materials.note_in(&mut features);
+        textures.tables.note_in(&mut features);
         let order = PixelOrder { width: scene.film.width, height: scene.film.height };
         let compiled = Self {
             settings: settings::Settings::new(scene, &features),
@@ -105,7 +106,9 @@ impl Compiled {
             parts: memory.table(&self.materials.parts),
             factors: memory.table(&self.materials.factors),
             lights: memory.table(&self.lights.lights),
-            light_cdf: memory.table(&self.lights.cdf),
+            light_choice: self.lights.choice,
+            light_branches: memory.table(&self.lights.branches),
+            parameters: memory.table(&self.materials.parameters),
             pixels: memory.table(&self.pixels),
             textures,
             environment,

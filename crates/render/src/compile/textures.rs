@@ -3,27 +3,35 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use etendue_kernel::Features;
 use etendue_kernel::math::Rgb;
-use etendue_kernel::texture::{Encoding, Image, ImageTexture, Texture, Textures, UvMap, Wrap};
+use etendue_kernel::texture::{
+    Encoding, Image, ImageTexture, Texture, TexturePoint, Textures, UvMap, Wrap, decode_srgb,
+};
 use etendue_scene::{self as scene, Asset, Pixels};
 use glam::{Affine2, Vec2};
-use rayon::prelude::*;
 
 use super::{Memory, loaded};
 use crate::Error;
 
+#[derive(Default)]
 pub struct TextureTables {
     nodes: Vec<Texture>,
     texels: Vec<u32>,
-    byte_values: Vec<f32>,
+    images: Vec<ImageTexture>,
 }
 
 impl TextureTables {
+    pub fn note_in(&self, features: &mut Features) {
+        features.images = !self.images.is_empty();
+        features.float_images = self.images.iter().any(|texture| texture.image.encoding == Encoding::FLOATS);
+    }
+
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> Textures<'a> {
         Textures {
             nodes: memory.table(&self.nodes),
             texels: memory.table(&self.texels),
-            byte_values: memory.table(&self.byte_values),
+            images: memory.table(&self.images),
         }
     }
 }
@@ -32,22 +40,17 @@ impl TextureTables {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reading {
     Color,
+    /// The same, stored as floats whatever the file has.
+    Floats,
     Raw,
     Alpha,
 }
 
+#[derive(Default)]
 pub struct TextureCompiler {
     pub tables: TextureTables,
     /// By the address of the source, which outlives the compiler.
     stored: HashMap<(usize, Reading), Image>,
-}
-
-impl Default for TextureCompiler {
-    fn default() -> Self {
-        let raw = (0..=255_u8).map(|byte| f32::from(byte) / 255.0);
-        let byte_values = raw.clone().chain(raw.map(decode_srgb)).collect();
-        Self { tables: TextureTables { nodes: Vec::new(), texels: Vec::new(), byte_values }, stored: HashMap::new() }
-    }
 }
 
 impl TextureCompiler {
@@ -55,7 +58,11 @@ impl TextureCompiler {
     pub fn add(&mut self, texture: &scene::Texture) -> Result<u32, Error> {
         let node = match texture {
             scene::Texture::Constant(color) => Texture::Constant(color.0.into()),
-            scene::Texture::Image(texture) => Texture::Image(self.image_texture(texture)?),
+            scene::Texture::Image(texture) => {
+                let texture = self.image_texture(texture)?;
+                self.tables.images.push(texture);
+                Texture::Image(self.tables.images.len() as u32 - 1)
+            }
             scene::Texture::Checkerboard(board) => Texture::Checkerboard {
                 map: uv_map(Affine2::from_scale(Vec2::splat(2.0)) * board.uv_transform),
                 cells: [self.add(&board.even)?, self.add(&board.odd)?],
@@ -78,15 +85,24 @@ impl TextureCompiler {
         match self.tables.nodes[texture as usize] {
             Texture::Constant(color) => color.mean().into(),
             Texture::Checkerboard { cells: [even, odd], .. } => (self.mean(even) + self.mean(odd)) / 2.0,
-            Texture::Image(ImageTexture { image, scale, .. }) => {
-                const SIDE: u32 = 32;
+            Texture::Image(image) => {
+                const SIDE: u16 = 32;
                 let textures = self.tables.view(&mut super::Host::default());
-                let texel =
-                    |n: u32| image.texel(&textures, n % SIDE * image.width / SIDE, n / SIDE * image.height / SIDE);
-                let sum: f64 = (0..SIDE * SIDE).map(|n| f64::from(texel(n).mean().max(1e-3))).sum();
-                f64::from(scale.mean()) * sum / f64::from(SIDE * SIDE)
+                let point = |n: u16| TexturePoint {
+                    uv: (Vec2::new((n % SIDE).into(), (n / SIDE).into()) + 0.5) / f32::from(SIDE),
+                };
+                let floor = 1e-3 * textures.images.at(image).scale.mean();
+                let values = (0..SIDE * SIDE).map(|n| f64::from(textures.color(texture, point(n)).mean().max(floor)));
+                values.sum::<f64>() / f64::from(SIDE * SIDE)
             }
         }
+    }
+
+    /// The pixels of an image of floats.
+    pub fn floats(&self, image: Image) -> &[Rgb] {
+        bytemuck::cast_slice(
+            &self.tables.texels[image.first as usize..][..3 * image.width as usize * image.height as usize],
+        )
     }
 
     fn image_texture(&mut self, texture: &scene::ImageTexture) -> Result<ImageTexture, Error> {
@@ -102,12 +118,12 @@ impl TextureCompiler {
             image,
             map: uv_map(to_pixels * texture.uv_transform),
             scale: texture.scale.0.into(),
-            wrap: match texture.wrap {
-                scene::Wrap::Repeat => Wrap::Repeat,
-                scene::Wrap::Mirror => Wrap::Mirror,
-                scene::Wrap::Clamp => Wrap::Clamp,
-            },
-            interpolate: texture.interpolate,
+            wrap: [match texture.wrap {
+                scene::Wrap::Repeat => Wrap::REPEAT,
+                scene::Wrap::Mirror => Wrap::MIRROR,
+                scene::Wrap::Clamp => Wrap::CLAMP,
+            }; 2],
+            interpolate: texture.interpolate.into(),
         })
     }
 
@@ -130,23 +146,28 @@ impl TextureCompiler {
         let texels = &mut self.tables.texels;
         let first = texels.len() as u32;
         let encoding = match &source.pixels {
+            Pixels::U8(pixels) if reading == Reading::Floats => {
+                let decoded = |pixel: &[u8; 4]| Encoding::SRGB_BYTES.decode(u32::from_le_bytes(*pixel));
+                texels.extend(pixels.iter().flat_map(|pixel| decoded(pixel).to_array().map(f32::to_bits)));
+                Encoding::FLOATS
+            }
             Pixels::U8(pixels) => {
                 texels.extend(pixels.iter().map(|&pixel| {
                     let [r, g, b] = channels(pixel, reading);
                     u32::from_le_bytes([r, g, b, 0])
                 }));
-                if reading == Reading::Color { Encoding::SrgbBytes } else { Encoding::RawBytes }
+                if reading == Reading::Color { Encoding::SRGB_BYTES } else { Encoding::RAW_BYTES }
             }
             Pixels::U16(pixels) => {
-                let linear = |value: f32| if reading == Reading::Color { decode_srgb(value) } else { value };
-                let bits: Vec<u32> =
-                    (0..=u16::MAX).into_par_iter().map(|value| linear(f32::from(value) / 65535.0).to_bits()).collect();
-                texels.extend(pixels.iter().flat_map(|&pixel| channels(pixel, reading).map(|v| bits[usize::from(v)])));
-                Encoding::Floats
+                let is_srgb = matches!(reading, Reading::Color | Reading::Floats);
+                let linear = |value: f32| if is_srgb { decode_srgb(value) } else { value };
+                let bits = |value: u16| linear(f32::from(value) / 65535.0).to_bits();
+                texels.extend(pixels.iter().flat_map(|&pixel| channels(pixel, reading).map(bits)));
+                Encoding::FLOATS
             }
             Pixels::F32(pixels) => {
                 texels.extend(pixels.iter().flat_map(|&pixel| channels(pixel, reading).map(f32::to_bits)));
-                Encoding::Floats
+                Encoding::FLOATS
             }
         };
         Error::check_count("words of texture", texels.len(), u32::MAX as usize)?;
@@ -161,8 +182,4 @@ impl TextureCompiler {
 
 fn uv_map(map: Affine2) -> UvMap {
     UvMap { u: map.x_axis, v: map.y_axis, origin: map.translation }
-}
-
-fn decode_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }

@@ -5,6 +5,7 @@ mod instruction_set;
 mod pages;
 mod sweep;
 mod trace;
+mod transpose;
 mod wave;
 
 use std::time::Instant;

@@ -2,12 +2,14 @@
 
 #![allow(unsafe_code)]
 
-use etendue_kernel::SceneView;
+use bytemuck::Pod;
 use etendue_kernel::math::Rgb;
-use etendue_kernel::wave::{Group, Lane, LaneMemory, Stage, queue, scratch, shadow};
-use fearless_simd::Level;
+use etendue_kernel::wave::{Column, Group, Lane, LaneMemory, Stage, Store, queue, scratch, shadow};
+use etendue_kernel::{SceneView, Table};
+use fearless_simd::{Level, dispatch};
 
 use super::columns::{CAPACITY, GROUP, Row, ScratchRow, VECTOR};
+use super::transpose;
 
 type Queue = [Row; queue::WORDS];
 type Shadows = [Row; shadow::WORDS];
@@ -21,17 +23,18 @@ pub struct Lanes<'a> {
     pub shadows: &'a mut [Shadows],
     pub scratch: &'a mut Scratch,
     pub radiance: &'a mut [Rgb],
-    pub origin: Origin<'a>,
+    /// The records of the queue as it was before sorting.
+    pub unsorted: &'a [[u32; queue::WORDS]],
+    /// For each lane of the queue, the record that moves there.
+    pub order: &'a Row,
+    pub origin: Origin,
 }
 
-/// Which lanes they are, and where their paths come from.
-#[derive(Clone, Copy)]
-pub struct Origin<'a> {
+/// Which lanes they are.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
     pub first: usize,
     pub count: usize,
-    pub previous: &'a Queue,
-    /// For each lane of the queue, the lane of the previous queue that moves there.
-    pub order: &'a Row,
     /// The sample that the first lane starts.
     pub first_slot: u32,
 }
@@ -64,7 +67,7 @@ sweep_with!(sweep_avx512, Avx512);
 impl Group for Lanes<'_> {
     #[inline(never)]
     fn run(&mut self, stage: impl Stage) {
-        let Self { level, scene, queue, shadows, scratch, radiance, origin } = self;
+        let Self { level, scene, queue, shadows, scratch, radiance, origin, .. } = self;
         match *level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Level::Avx512(token) => sweep_avx512(token, stage, scene, origin, queue, shadows, scratch, radiance),
@@ -73,13 +76,39 @@ impl Group for Lanes<'_> {
             _ => sweep_baseline(stage, scene, origin, queue, shadows, scratch, radiance),
         }
     }
+
+    fn fetch<T: Pod, U: Pod>(&mut self, table: &Table<T>, index: Column<u32>, into: Column<U>) {
+        let Origin { first, count, .. } = self.origin;
+        let (count, words) =
+            (count.next_multiple_of(VECTOR), into.first_word()..into.first_word() + size_of::<U>() / 4);
+        assert!(into.store() == Store::Scratch && index.store() != Store::Shadow);
+        let (indices, rows) = if index.store() == Store::Queue {
+            (&self.queue[index.first_word()][first..], &mut self.scratch[words])
+        } else {
+            let index = index.first_word()..index.first_word() + 1;
+            let [index, rows] = self.scratch.get_disjoint_mut([index, words]).expect("a fetch keeps its index");
+            (&index[0][..], rows)
+        };
+        fetch(self.level, bytemuck::cast_slice(table.readable()), size_of::<T>() / 4, &indices[..count], rows);
+    }
+
+    fn arrive(&mut self) {
+        let indices = &self.order[self.origin.first..][..self.origin.count.next_multiple_of(VECTOR)];
+        let rows = &mut self.scratch[scratch::ARRIVED.first_word()..][..queue::WORDS];
+        fetch(self.level, self.unsorted.as_flattened(), queue::WORDS, indices, rows);
+    }
+}
+
+#[inline(never)]
+fn fetch(level: Level, records: &[u32], record_words: usize, indices: &[u32], rows: &mut [ScratchRow]) {
+    dispatch!(level, simd => transpose::fetch(simd, records, record_words, indices, rows));
 }
 
 #[inline(always)]
 fn sweep<S: Stage>(
     stage: S,
     scene: &SceneView,
-    &Origin { first, count, previous, order, first_slot }: &Origin,
+    &Origin { first, count, first_slot }: &Origin,
     queue: &mut Queue,
     shadows: &mut [Shadows],
     scratch: &mut Scratch,
@@ -92,14 +121,13 @@ fn sweep<S: Stage>(
     let (scratch, radiance) = (scratch.as_mut_ptr().cast::<u32>(), radiance.as_mut_ptr());
     for member in 0..count {
         let index = first + member;
-        // SAFETY: by the assertion, `member` and `index` lie within their rows, spare lanes included, and the
-        // remainder keeps the source within its row. Each store is borrowed whole, and one lane lives at a time.
+        // SAFETY: by the assertion, `member` and `index` lie within their rows, spare lanes included.
+        // Each store is borrowed whole, and one lane lives at a time.
         let mut lane = unsafe {
             Lane::new(LaneMemory {
                 queue: queue.add(index),
                 shadows: shadows.add(index),
                 last_shadow,
-                previous: previous.as_ptr().cast::<u32>().add(*order.get_unchecked(index) as usize % CAPACITY),
                 stride: size_of::<Row>() / 4,
                 scratch: scratch.add(member),
                 scratch_stride: size_of::<ScratchRow>() / 4,

@@ -8,12 +8,13 @@ use etendue_kernel::geometry::Query;
 use etendue_kernel::math::Rgb;
 use etendue_kernel::wave::{Class, Device, Step, queue, scratch, shadow};
 use etendue_kernel::{SceneView, integrator};
+use fearless_simd::dispatch;
 
-use super::InstructionSet;
 use super::columns::{CAPACITY, GROUP, Row, ScratchRow};
 use super::pages::Pages;
 use super::sweep::{Lanes, Origin};
 use super::trace::Tracer;
+use super::{InstructionSet, transpose};
 use crate::Error;
 use crate::film::Exposure;
 use crate::schedule::Worker;
@@ -24,7 +25,8 @@ const BATCH_SIZE: u32 = 1 << 16;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Stores {
-    queues: [[Row; queue::WORDS]; 2],
+    queue: [Row; queue::WORDS],
+    unsorted: [[u32; queue::WORDS]; CAPACITY],
     order: Row,
     scratch: [ScratchRow; scratch::WORDS],
 }
@@ -35,8 +37,6 @@ pub struct Wave<'a> {
     instruction_set: InstructionSet,
     stores: Pages<Stores>,
     shadows: Pages<[Row; shadow::WORDS]>,
-    /// Which of the two queues is not the previous one.
-    current: usize,
     len: usize,
     batch: Batch,
     started: u32,
@@ -52,7 +52,6 @@ impl<'a> Wave<'a> {
             instruction_set,
             stores: Pages::zeroed(1),
             shadows: Pages::zeroed(scene.settings.shadow_rays.max(1) as usize),
-            current: 0,
             len: 0,
             batch: Batch::zeroed(),
             started: 0,
@@ -63,14 +62,14 @@ impl<'a> Wave<'a> {
 
     /// Goes in rising order, since a group's spare lanes overwrite the start of the next.
     fn run(&mut self, step: impl Step, lanes: Range<usize>, class: Class) {
-        let Stores { queues: [even, odd], order, scratch } = &mut self.stores[0];
-        let (queue, previous) = if self.current == 0 { (even, &*odd) } else { (odd, &*even) };
-        let origin = Origin { first: 0, count: 0, previous, order, first_slot: 0 };
+        let Stores { queue, unsorted, order, scratch } = &mut self.stores[0];
+        let origin = Origin::default();
         let (level, scene, radiance) = (self.instruction_set.0, self.scene, &mut self.radiance);
-        let mut group = Lanes { level, scene, queue, shadows: &mut self.shadows, scratch, radiance, origin };
+        let mut group =
+            Lanes { level, scene, queue, shadows: &mut self.shadows, scratch, radiance, unsorted, order, origin };
         for first in lanes.clone().step_by(GROUP) {
             let first_slot = self.started + (first - lanes.start) as u32;
-            group.origin = Origin { first, count: GROUP.min(lanes.end - first), first_slot, ..origin };
+            group.origin = Origin { first, count: GROUP.min(lanes.end - first), first_slot };
             step.run(scene, &self.batch, class, &mut group);
         }
     }
@@ -80,8 +79,8 @@ impl<'a> Wave<'a> {
         // Four parts of the queue are counted side by side, since each increment waits for the last of its class.
         const PARTS: usize = 4;
         const BUCKETS: usize = Class::COUNT.next_power_of_two();
-        let Stores { queues, order, .. } = &mut self.stores[0];
-        let classes = &mut queues[self.current][queue::CLASS.first_word()];
+        let Stores { queue, order, .. } = &mut self.stores[0];
+        let classes = &mut queue[queue::CLASS.first_word()];
         let part = self.len.div_ceil(PARTS);
         classes[self.len..part * PARTS].fill(Class::FINISHED.0);
         let lanes = || (0..part).flat_map(|step| std::array::from_fn::<_, PARTS, _>(|n| (n, n * part + step)));
@@ -115,7 +114,7 @@ impl Device for Wave<'_> {
     fn trace(&mut self, query: Query) {
         let (scene, len) = (self.scene, self.len);
         self.rays += match query {
-            Query::Closest => self.tracer.find_hits(scene, &mut self.stores[0].queues[self.current], len),
+            Query::Closest => self.tracer.find_hits(scene, &mut self.stores[0].queue, len),
             Query::Shadow => {
                 let queues = &mut self.shadows[..scene.settings.shadow_rays as usize];
                 queues.iter_mut().map(|rows| self.tracer.drop_blocked(scene, rows, len)).sum()
@@ -129,7 +128,8 @@ impl Device for Wave<'_> {
 
     fn shade(&mut self, step: impl Step) {
         let starts = self.sort();
-        self.current ^= 1;
+        let Stores { queue, unsorted, .. } = &mut self.stores[0];
+        dispatch!(self.instruction_set.0, simd => transpose::pack(simd, queue, self.len, unsorted));
         for (class, bounds) in (0..).zip(starts.windows(2)).filter(|(_, bounds)| bounds[0] < bounds[1]) {
             self.run(step, bounds[0]..bounds[1], Class(class));
         }

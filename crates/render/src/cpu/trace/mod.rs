@@ -94,9 +94,9 @@ impl<'a> Tracer<'a> {
         let mut walk = Walk::new(simd, self.forest, block, &mut self.stacks);
 
         let mut next = [task::DONE; BLOCK + 16];
-        for ray in 0..count {
+        for (ray, next) in next[..count].iter_mut().enumerate() {
             queues[0].rays[ray] = ray as u32;
-            next[ray] = if walk.block.distance[ray] > 0.0 { task::NODE } else { task::DONE };
+            *next = if walk.block.distance[ray] > 0.0 { task::NODE } else { task::DONE };
         }
         let mut lens = [0; 3];
         route::<S, 0>(simd, queues, &mut lens, &mut next, count);

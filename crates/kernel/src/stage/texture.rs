@@ -1,0 +1,59 @@
+//! Reading a texture, with the loads from memory in loops of their own so that many are under way at once.
+
+use super::stage;
+use crate::bsdf::Input;
+use crate::math::Rgb;
+use crate::texture::{Encoding, Source};
+use crate::wave::Group;
+use crate::wave::scratch::{COLOR, FOOTPRINT, IMAGE, INDEX, PART, SURFACE, TEXELS, TEXTURE};
+use crate::{NONE, SceneView};
+
+/// Sets `TEXTURE` to that of one of the inputs of `PART`, and `COLOR` to its colour at `SURFACE`.
+#[inline(always)]
+pub fn read_input(scene: &SceneView, group: &mut impl Group, input: Input) {
+    group.run(Resolve(input));
+    if scene.features.images {
+        group.fetch(&scene.textures.images, INDEX, IMAGE);
+        group.run(Locate);
+        group.run(ReadBytes);
+        group.run(BlendBytes);
+        if scene.features.float_images {
+            group.run(BlendFloats);
+        }
+    }
+}
+
+stage! {
+    Resolve(input: Input) |scene, lane| {
+        let texture = scene.parts.at(lane.get(PART)).inputs[input as usize];
+        let (image, color) = match scene.textures.resolve(texture, (&lane.get(SURFACE)).into()) {
+            Source::Color(color) => (NONE, color),
+            Source::Image(image) => (image, Rgb::BLACK),
+        };
+        lane.set(TEXTURE, texture);
+        lane.set(INDEX, image);
+        lane.set(COLOR, color);
+    }
+}
+
+stage!(Locate | _, lane | { lane.set(FOOTPRINT, lane.get(IMAGE).footprint(lane.get(SURFACE).uv)) });
+
+stage!(ReadBytes | scene, lane | { lane.set(TEXELS, lane.get(FOOTPRINT).bytes(&scene.textures)) });
+
+stage! {
+    BlendBytes |_, lane| {
+        let image = lane.get(IMAGE);
+        if lane.get(INDEX) != NONE {
+            lane.set(COLOR, lane.get(FOOTPRINT).blend(image.decode(lane.get(TEXELS))) * image.scale);
+        }
+    }
+}
+
+stage! {
+    BlendFloats |scene, lane| {
+        let (image, footprint) = (lane.get(IMAGE), lane.get(FOOTPRINT));
+        if (lane.get(INDEX) != NONE) & (image.image.encoding == Encoding::FLOATS) {
+            lane.set(COLOR, footprint.blend(footprint.floats(&scene.textures)) * image.scale);
+        }
+    }
+}
