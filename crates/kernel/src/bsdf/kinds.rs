@@ -85,8 +85,9 @@ impl Bsdf {
         Self::ONLY_DELTA >> (kind & 31) & 1 != 0
     }
 
-    /// Whether light passes through it.
-    pub fn transmits(&self) -> bool {
-        Self::TRANSMITS >> self.kind() & 1 != 0
+    /// Whether the model with this number only reflects.
+    #[inline(always)]
+    pub fn is_opaque(kind: u32) -> bool {
+        Self::TRANSMITS >> (kind & 31) & 1 == 0
     }
 }

@@ -25,6 +25,13 @@ pub struct Surface {
 }
 
 impl Surface {
+    /// Whether a path that arrives in one direction and leaves in another passes through the true surface.
+    /// A leaning shading normal can make an opaque model ask for that, which would let light through walls.
+    #[inline(always)]
+    pub fn is_crossed(&self, arriving: Vec3, leaving: Vec3) -> bool {
+        self.normal.dot(arriving) * self.normal.dot(leaving) > 0.0
+    }
+
     /// Where a ray that leaves in `direction` starts.
     #[inline(always)]
     pub fn origin_towards(&self, direction: Vec3) -> Vec3 {

@@ -7,7 +7,7 @@ use crate::sampler::Purpose;
 use crate::stage::{stage, surface};
 use crate::wave::queue::{CLASS, HIT, PART, PATH, RAY};
 use crate::wave::scratch::OBJECT;
-use crate::wave::{Class, Group, Step};
+use crate::wave::{Class, Group, Lane, Step};
 use crate::{NONE, SceneView};
 
 /// Takes in the answers to both kinds of ray.
@@ -30,8 +30,8 @@ impl Step for Settle {
     }
 }
 
-stage! {
-    Classify |scene, lane| {
+stage!(
+    fn Classify(scene: &SceneView, lane: &mut Lane) {
         let (hit, bounces) = (lane.get(HIT), lane.get(PATH).bounces);
         let object = lane.get(OBJECT);
         let (emits, hidden) = (object.emits(), scene.settings.hide_emitters & (bounces == 0));
@@ -44,10 +44,10 @@ stage! {
         lane.set(CLASS, if hit.primitive == NONE { on_miss } else { on_hit });
         lane.set(PART, object.parts.first);
     }
-}
+);
 
-stage! {
-    ChoosePart |scene, lane| {
+stage!(
+    fn ChoosePart(scene: &SceneView, lane: &mut Lane) {
         let (hit, class) = (lane.get(HIT), lane.get(CLASS));
         let object = lane.get(OBJECT);
         let may_pass = object.is_cut_out() & object.emits();
@@ -72,4 +72,4 @@ stage! {
             Some(_) => {}
         }
     }
-}
+);

@@ -14,8 +14,9 @@ fn weighted(scene: &SceneView, lane: &Lane, radiance: Rgb, light_pdf_solid_angle
     path.throughput * radiance * settings.heuristic.weights(light_pdf, path.pdf_solid_angle).1
 }
 
-stage! {
-    pub(super) AddSurface, adds_radiance |scene, lane| {
+stage!(
+    #[adds_radiance]
+    pub(super) fn AddSurface(scene: &SceneView, lane: &mut Lane) {
         if !lane.get(OBJECT).emits() {
             return;
         }
@@ -24,13 +25,14 @@ stage! {
             return;
         }
         let light = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
-        let tint = if light.texture == NONE { Rgb::WHITE } else { scene.textures.color(light.texture, (&surface).into()) };
+        let tint =
+            if light.texture == NONE { Rgb::WHITE } else { scene.textures.color(light.texture, (&surface).into()) };
         let (from, distance) = (ray.origin - ray.direction * path.passed, lane.get(HIT).distance + path.passed);
         let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);
         let light_pdf = if light.probability > 0.0 { light.probability * pdf_solid_angle } else { 0.0 };
         lane.add_radiance(path.slot, weighted(scene, lane, light.color * tint, light_pdf));
     }
-}
+);
 
 /// Adds the sky to paths that leave the scene.
 #[inline(always)]
@@ -48,13 +50,22 @@ fn find_sky(scene: &SceneView, lane: &mut Lane, (radiance, pdf_solid_angle): (Rg
     lane.set(FOUND, weighted(scene, lane, radiance, scene.environment.probability * pdf_solid_angle));
 }
 
-stage! {
-    FindSkyMap |scene, lane| {
+stage!(
+    fn FindSkyMap(scene: &SceneView, lane: &mut Lane) {
         let found = scene.environment.look_up(&scene.textures, lane.get(RAY).direction);
         find_sky(scene, lane, found);
     }
-}
+);
 
-stage!(FindPlainSky | scene, lane | { find_sky(scene, lane, scene.environment.look_up_plain()) });
+stage!(
+    fn FindPlainSky(scene: &SceneView, lane: &mut Lane) {
+        find_sky(scene, lane, scene.environment.look_up_plain());
+    }
+);
 
-stage!(AddFound, adds_radiance | _, lane | { lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND)) });
+stage!(
+    #[adds_radiance]
+    fn AddFound(_: &SceneView, lane: &mut Lane) {
+        lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND));
+    }
+);

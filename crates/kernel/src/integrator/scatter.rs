@@ -1,21 +1,21 @@
 //! Giving a path its next ray, or ending it.
 
 use crate::SceneView;
-use crate::bsdf::Transport;
+use crate::bsdf::{Bsdf, Transport};
 use crate::geometry::Ray;
 use crate::math::{Direction, max, min, sqrt, square};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage};
 use crate::wave::queue::{self, Path};
 use crate::wave::scratch::{FRAME, HIT, PATH, POINT, RAY, SCATTERED, SURFACE};
-use crate::wave::{Class, Group};
+use crate::wave::{Class, Group, Lane};
 
 /// Samples the BSDF and queues the ray.
 #[inline(always)]
 pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
     sampling::draw(scene, group, Purpose::Scatter);
     material::sample(scene, class, group, Transport::Radiance);
-    group.run(Extend);
+    group.run(Extend(Bsdf::is_opaque(class.model())));
 }
 
 /// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
@@ -29,8 +29,8 @@ fn survival(scene: &SceneView, path: &Path) -> f32 {
     min(chance, if path.bounces > LONG { 0.98 } else { 1.0 })
 }
 
-stage! {
-    Extend |scene, lane| {
+stage!(
+    fn Extend(scene: &SceneView, lane: &mut Lane, opaque: bool) {
         let (arrived, scattered) = (lane.get(PATH), lane.get(SCATTERED));
         let mut path = Path {
             bounces: arrived.bounces + 1,
@@ -45,18 +45,20 @@ stage! {
         path.throughput *= 1.0 / max(chance, 1e-20);
 
         let direction = lane.get(FRAME).to_world(scattered.light).unit();
-        let origin = lane.get(SURFACE).origin_towards(direction);
-        let length = if goes_on { Ray::UNBOUNDED } else { 0.0 };
-        lane.set(queue::RAY, Ray { origin, direction, length, ..lane.get(RAY) });
+        let (surface, ray) = (lane.get(SURFACE), lane.get(RAY));
+        let (origin, leaks) =
+            (surface.origin_towards(direction), opaque & surface.is_crossed(ray.direction, direction));
+        let length = if goes_on & !leaks { Ray::UNBOUNDED } else { 0.0 };
+        lane.set(queue::RAY, Ray { origin, direction, length, ..ray });
         lane.set(queue::PATH, path);
     }
-}
+);
 
-stage! {
-    pub(super) PassThrough |_, lane| {
+stage!(
+    pub(super) fn PassThrough(_: &SceneView, lane: &mut Lane) {
         let (ray, path, distance) = (lane.get(RAY), lane.get(PATH), lane.get(HIT).distance);
         let origin = lane.get(SURFACE).origin_towards(ray.direction);
         lane.set(queue::RAY, Ray { origin, length: ray.length - distance, ..ray });
         lane.set(queue::PATH, Path { passed: path.passed + distance, ..path });
     }
-}
+);

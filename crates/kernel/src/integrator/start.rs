@@ -31,19 +31,26 @@ impl Step for Start {
     }
 }
 
-stage! {
-    NameSample(batch: Batch) |scene, lane| {
+stage!(
+    fn NameSample(scene: &SceneView, lane: &mut Lane, batch: Batch) {
         let slot = lane.fresh_slot();
         let (place, index) = batch.locate(slot);
         let pixel = *scene.pixels.at(place);
         let id = scene.sampler.id(pixel, index);
-        let path =
-            Path { slot, id, bounces: 0, throughput: Rgb::WHITE, pdf_solid_angle: f32::INFINITY, eta: 1.0, passed: 0.0 };
+        let path = Path {
+            slot,
+            id,
+            bounces: 0,
+            throughput: Rgb::WHITE,
+            pdf_solid_angle: f32::INFINITY,
+            eta: 1.0,
+            passed: 0.0,
+        };
         lane.set(FILM_POINT, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
         lane.set(PATH, path);
         lane.set(queue::PATH, path);
     }
-}
+);
 
 #[inline(always)]
 fn filter(scene: &SceneView, lane: &mut Lane, shape: FilterShape) {
@@ -51,13 +58,25 @@ fn filter(scene: &SceneView, lane: &mut Lane, shape: FilterShape) {
     lane.set(FILM_POINT, lane.get(FILM_POINT) + Vec2::new(filter.offset(x), filter.offset(y)));
 }
 
-stage!(FilterByBox | scene, lane | { filter(scene, lane, FilterShape::Box) });
-stage!(FilterByTent | scene, lane | { filter(scene, lane, FilterShape::Tent) });
-stage!(FilterByGaussian | scene, lane | { filter(scene, lane, FilterShape::Gaussian) });
+stage!(
+    fn FilterByBox(scene: &SceneView, lane: &mut Lane) {
+        filter(scene, lane, FilterShape::Box);
+    }
+);
+stage!(
+    fn FilterByTent(scene: &SceneView, lane: &mut Lane) {
+        filter(scene, lane, FilterShape::Tent);
+    }
+);
+stage!(
+    fn FilterByGaussian(scene: &SceneView, lane: &mut Lane) {
+        filter(scene, lane, FilterShape::Gaussian);
+    }
+);
 
-stage! {
-    LeaveCamera |scene, lane| {
+stage!(
+    fn LeaveCamera(scene: &SceneView, lane: &mut Lane) {
         let [.., u, v] = lane.get(POINT);
         lane.set(queue::RAY, scene.camera.ray(lane.get(FILM_POINT), [u, v]));
     }
-}
+);

@@ -15,7 +15,11 @@ pub fn choose(scene: &SceneView, group: &mut impl Group) {
     group.fetch(&scene.lights, CHOICE, LIGHT);
 }
 
-stage!(SeekLight | _, lane | { search::begin(lane, 0, lane.get(POINT)[2]) });
+stage!(
+    fn SeekLight(_: &SceneView, lane: &mut Lane) {
+        search::begin(lane, 0, lane.get(POINT)[2]);
+    }
+);
 
 /// Sets `LIGHT_SAMPLE` from `LIGHT`, `SURFACE` and `POINT`. Each kind of light in the scene has a stage of its own.
 #[inline(always)]
@@ -63,62 +67,67 @@ fn keep_for(kinds: u32, lane: &mut Lane, sample: LightSample) {
     }
 }
 
-stage! {
-    SampleFlat |_, lane| {
+stage!(
+    fn SampleFlat(_: &SceneView, lane: &mut Lane) {
         let (light, (from, square)) = (lane.get(LIGHT), inputs(lane));
         keep_for(LightKind::FLAT, lane, area::towards(&light, area::flat_point(&light, square), from));
     }
-}
+);
 
-stage! {
-    SampleCurved |_, lane| {
+stage!(
+    fn SampleCurved(_: &SceneView, lane: &mut Lane) {
         let (light, (from, square)) = (lane.get(LIGHT), inputs(lane));
         keep_for(LightKind::CURVED, lane, area::towards(&light, area::curved_point(&light, square), from));
     }
-}
+);
 
-stage! {
-    SampleSphere |_, lane| {
+stage!(
+    fn SampleSphere(_: &SceneView, lane: &mut Lane) {
         let (light, (from, square)) = (lane.get(LIGHT), inputs(lane));
         keep_for(LightKind::SPHERE.bit(), lane, sphere::sample(&light, from, square));
     }
-}
+);
 
-stage! {
-    SampleDelta |_, lane| {
+stage!(
+    fn SampleDelta(_: &SceneView, lane: &mut Lane) {
         let (light, (from, _)) = (lane.get(LIGHT), inputs(lane));
         keep_for(LightKind::DELTA, lane, point::sample(&light, from));
     }
-}
+);
 
-stage!(SeekSkyRow | _, lane | { search::begin(lane, 0, lane.get(POINT)[1]) });
+stage!(
+    fn SeekSkyRow(_: &SceneView, lane: &mut Lane) {
+        search::begin(lane, 0, lane.get(POINT)[1]);
+    }
+);
 
-stage! {
-    SeekSkyColumn |scene, lane| {
+stage!(
+    fn SeekSkyColumn(scene: &SceneView, lane: &mut Lane) {
         let row = lane.get(CHOICE);
         lane.set(SKY_ROW, row);
         search::begin(lane, scene.environment.root_of_row(row), lane.get(POINT)[0]);
     }
-}
+);
 
-stage! {
-    SampleSkyMap |scene, lane| {
-        let sample = scene.environment.sample_cell(&scene.textures, lane.get(SKY_ROW), lane.get(CHOICE), inputs(lane).1);
+stage!(
+    fn SampleSkyMap(scene: &SceneView, lane: &mut Lane) {
+        let sample =
+            scene.environment.sample_cell(&scene.textures, lane.get(SKY_ROW), lane.get(CHOICE), inputs(lane).1);
         keep_for(LightKind::ENVIRONMENT.bit(), lane, sample);
     }
-}
+);
 
-stage! {
-    SamplePlainSky |scene, lane| {
+stage!(
+    fn SamplePlainSky(scene: &SceneView, lane: &mut Lane) {
         let sample = scene.environment.sample_plain(inputs(lane).1);
         keep_for(LightKind::ENVIRONMENT.bit(), lane, sample);
     }
-}
+);
 
-stage! {
-    Tint |scene, lane| {
+stage!(
+    fn Tint(scene: &SceneView, lane: &mut Lane) {
         let mut sample = lane.get(LIGHT_SAMPLE);
         sample.weight *= scene.light_tint(&lane.get(LIGHT), sample.local);
         lane.set(LIGHT_SAMPLE, sample);
     }
-}
+);

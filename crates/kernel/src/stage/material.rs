@@ -104,17 +104,17 @@ impl ModelStage for ApplyTexture {
     }
 }
 
-stage! {
-    TiltNormal |scene, lane| {
+stage!(
+    fn TiltNormal(scene: &SceneView, lane: &mut Lane) {
         let surface = lane.get(SURFACE);
         let tilted = scene.parts.at(lane.get(PART)).relief.normal(&scene.textures, &surface, -lane.get(RAY).direction);
         lane.set(TILT, Tilt { base: surface.shading_normal, tilted });
         lane.set(SURFACE, Surface { shading_normal: tilted, ..surface });
     }
-}
+);
 
-stage! {
-    BuildFrame |scene, lane| {
+stage!(
+    fn BuildFrame(scene: &SceneView, lane: &mut Lane) {
         let (surface, view) = (lane.get(SURFACE), -lane.get(RAY).direction);
         let mut frame = Frame::along(surface.shading_normal, surface.along_u);
         if (scene.parts.at(lane.get(PART)).two_sided != 0) & (view.dot(frame.normal) < 0.0) {
@@ -123,7 +123,7 @@ stage! {
         lane.set(FRAME, frame);
         lane.set(VIEW, frame.to_local(view));
     }
-}
+);
 
 #[derive(Clone, Copy)]
 struct Evaluate(Transport);
@@ -147,18 +147,18 @@ impl ModelStage for Sample {
     }
 }
 
-stage! {
-    ShadeResponse |_, lane| {
+stage!(
+    fn ShadeResponse(_: &SceneView, lane: &mut Lane) {
         let mut response = lane.get(RESPONSE);
         response.value *= lane.get(TILT).visibility(lane.get(LIGHT_SAMPLE).direction);
         lane.set(RESPONSE, response);
     }
-}
+);
 
-stage! {
-    ShadeScattered |_, lane| {
+stage!(
+    fn ShadeScattered(_: &SceneView, lane: &mut Lane) {
         let mut scattered = lane.get(SCATTERED);
         scattered.weight *= lane.get(TILT).visibility(lane.get(FRAME).to_world(scattered.light));
         lane.set(SCATTERED, scattered);
     }
-}
+);

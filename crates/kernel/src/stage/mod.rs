@@ -7,27 +7,31 @@ mod search;
 pub mod surface;
 mod texture;
 
-/// Declares a stage: a type, with the given fields, whose [`Stage::run`](crate::wave::Stage::run) is the body.
-/// A stage marked `adds_radiance` is not self-contained.
+/// Declares a stage from a function: a type of that name, whose fields are the parameters after the lane.
+/// One marked `#[adds_radiance]` is not self-contained.
 macro_rules! stage {
+    (#[adds_radiance] $($function:tt)*) => { stage!(@self_contained false; $($function)*); };
     (
+        @self_contained $self_contained:literal;
         $(#[$doc:meta])*
-        $visibility:vis $name:ident $(($($field:ident: $type:ty),*))? $(, $adds_radiance:ident)?
-        |$scene:pat_param, $lane:ident| $body:block
+        $visibility:vis fn $name:ident(
+            $scene:tt: $scene_type:ty, $lane:ident: $lane_type:ty $(, $($field:ident: $type:ty),+)?
+        ) $body:block
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
-        $visibility struct $name $(($(pub $type),*))?;
+        $visibility struct $name $(($(pub $type),+))?;
 
         impl $crate::wave::Stage for $name {
-            $(const SELF_CONTAINED: bool = stringify!($adds_radiance).is_empty();)?
+            const SELF_CONTAINED: bool = $self_contained;
 
             #[inline(always)]
-            fn run(self, $scene: &$crate::SceneView, $lane: &mut $crate::wave::Lane) {
-                $(let Self($($field),*) = self;)?
+            fn run(self, $scene: $scene_type, $lane: $lane_type) {
+                $(let Self($($field),+) = self;)?
                 $body
             }
         }
     };
+    ($($function:tt)*) => { stage!(@self_contained true; $($function)*); };
 }
 pub(crate) use stage;

@@ -23,6 +23,18 @@ fn draw_point(scene: &SceneView, lane: &mut Lane, pattern: Pattern, purpose: u32
     lane.set(POINT, scene.sampler.draw(pattern, path.id, path.bounces, purpose));
 }
 
-stage!(DrawSobol(purpose: u32) |scene, lane| { draw_point(scene, lane, Pattern::Sobol, purpose) });
-stage!(DrawIndependent(purpose: u32) |scene, lane| { draw_point(scene, lane, Pattern::Independent, purpose) });
-stage!(DrawStratified(purpose: u32) |scene, lane| { draw_point(scene, lane, Pattern::Stratified, purpose) });
+stage!(
+    fn DrawSobol(scene: &SceneView, lane: &mut Lane, purpose: u32) {
+        draw_point(scene, lane, Pattern::Sobol, purpose);
+    }
+);
+stage!(
+    fn DrawIndependent(scene: &SceneView, lane: &mut Lane, purpose: u32) {
+        draw_point(scene, lane, Pattern::Independent, purpose);
+    }
+);
+stage!(
+    fn DrawStratified(scene: &SceneView, lane: &mut Lane, purpose: u32) {
+        draw_point(scene, lane, Pattern::Stratified, purpose);
+    }
+);

@@ -1,10 +1,10 @@
 //! [`Distribution::search`] for a group of paths, one level at a time.
 
 use super::stage;
-use crate::Table;
 use crate::distribution::{Branches, Distribution};
 use crate::wave::scratch::{BRANCH, CHOICE, INDEX, UNIFORM};
 use crate::wave::{Group, Lane};
+use crate::{SceneView, Table};
 
 /// Readies a search for `uniform` in the tree that starts at node `root`.
 #[inline(always)]
@@ -23,11 +23,11 @@ pub fn finish(group: &mut impl Group, shape: &Distribution, nodes: &Table<Branch
     }
 }
 
-stage! {
-    Descend(level_size: u32) |_, lane| {
+stage!(
+    fn Descend(_: &SceneView, lane: &mut Lane, level_size: u32) {
         let node = lane.get(CHOICE);
         let choice = node.wrapping_mul(8) + lane.get(BRANCH).choose(lane.get(UNIFORM));
         lane.set(INDEX, lane.get(INDEX).wrapping_sub(node).wrapping_add(level_size).wrapping_add(choice));
         lane.set(CHOICE, choice);
     }
-}
+);

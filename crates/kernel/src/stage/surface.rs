@@ -45,24 +45,36 @@ fn find_triangle(lane: &mut Lane, ray: Column<Ray>) {
     lane.set(SURFACE, triangle::hit_surface(&lane.get(CORNERS), &lane.get(ray), distance, side));
 }
 
-stage!(FindTriangle | _, lane | { find_triangle(lane, RAY) });
+stage!(
+    fn FindTriangle(_: &SceneView, lane: &mut Lane) {
+        find_triangle(lane, RAY);
+    }
+);
 
-stage! {
-    FindQuadric(instanced: bool) |scene, lane| {
+stage!(
+    fn FindQuadric(scene: &SceneView, lane: &mut Lane, instanced: bool) {
         if let Some(quadric) = lane.get(PRIMITIVE).quadric() {
             let ray = if instanced { lane.get(LOCAL_RAY) } else { lane.get(RAY) };
             lane.set(SURFACE, scene.quadrics.at(quadric).surface(&ray, lane.get(HIT).distance, lane.get(OBJECT).side));
         }
     }
-}
+);
 
-stage!(SeekPlacement | scene, lane | { lane.set(INDEX, scene.instances.at(lane.get(HIT).instance).placement) });
+stage!(
+    fn SeekPlacement(scene: &SceneView, lane: &mut Lane) {
+        lane.set(INDEX, scene.instances.at(lane.get(HIT).instance).placement);
+    }
+);
 
-stage! {
-    EnterInstance |_, lane| {
+stage!(
+    fn EnterInstance(_: &SceneView, lane: &mut Lane) {
         lane.set(LOCAL_RAY, lane.get(PLACEMENT).local_ray(&lane.get(RAY)));
         find_triangle(lane, LOCAL_RAY);
     }
-}
+);
 
-stage!(LeaveInstance | _, lane | { lane.set(SURFACE, lane.get(PLACEMENT).world_surface(&lane.get(SURFACE))) });
+stage!(
+    fn LeaveInstance(_: &SceneView, lane: &mut Lane) {
+        lane.set(SURFACE, lane.get(PLACEMENT).world_surface(&lane.get(SURFACE)));
+    }
+);

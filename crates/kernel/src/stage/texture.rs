@@ -4,8 +4,8 @@ use super::stage;
 use crate::bsdf::Input;
 use crate::math::Rgb;
 use crate::texture::{Encoding, Source};
-use crate::wave::Group;
 use crate::wave::scratch::{COLOR, FOOTPRINT, IMAGE, INDEX, PART, SURFACE, TEXELS, TEXTURE};
+use crate::wave::{Group, Lane};
 use crate::{NONE, SceneView};
 
 /// Sets `TEXTURE` to that of one of the inputs of `PART`, and `COLOR` to its colour at `SURFACE`.
@@ -23,8 +23,8 @@ pub fn read_input(scene: &SceneView, group: &mut impl Group, input: Input) {
     }
 }
 
-stage! {
-    Resolve(input: Input) |scene, lane| {
+stage!(
+    fn Resolve(scene: &SceneView, lane: &mut Lane, input: Input) {
         let texture = scene.parts.at(lane.get(PART)).inputs[input as usize];
         let (image, color) = match scene.textures.resolve(texture, (&lane.get(SURFACE)).into()) {
             Source::Color(color) => (NONE, color),
@@ -34,26 +34,34 @@ stage! {
         lane.set(INDEX, image);
         lane.set(COLOR, color);
     }
-}
+);
 
-stage!(Locate | _, lane | { lane.set(FOOTPRINT, lane.get(IMAGE).footprint(lane.get(SURFACE).uv)) });
+stage!(
+    fn Locate(_: &SceneView, lane: &mut Lane) {
+        lane.set(FOOTPRINT, lane.get(IMAGE).footprint(lane.get(SURFACE).uv));
+    }
+);
 
-stage!(ReadBytes | scene, lane | { lane.set(TEXELS, lane.get(FOOTPRINT).bytes(&scene.textures)) });
+stage!(
+    fn ReadBytes(scene: &SceneView, lane: &mut Lane) {
+        lane.set(TEXELS, lane.get(FOOTPRINT).bytes(&scene.textures));
+    }
+);
 
-stage! {
-    BlendBytes |_, lane| {
+stage!(
+    fn BlendBytes(_: &SceneView, lane: &mut Lane) {
         let image = lane.get(IMAGE);
         if lane.get(INDEX) != NONE {
             lane.set(COLOR, lane.get(FOOTPRINT).blend(image.decode(lane.get(TEXELS))) * image.scale);
         }
     }
-}
+);
 
-stage! {
-    BlendFloats |scene, lane| {
+stage!(
+    fn BlendFloats(scene: &SceneView, lane: &mut Lane) {
         let (image, footprint) = (lane.get(IMAGE), lane.get(FOOTPRINT));
         if (lane.get(INDEX) != NONE) & (image.image.encoding == Encoding::FLOATS) {
             lane.set(COLOR, footprint.blend(footprint.floats(&scene.textures)) * image.scale);
         }
     }
-}
+);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use etendue_kernel::bsdf::Parameters;
+use etendue_kernel::bsdf::{Bsdf, Parameters};
 use etendue_kernel::material::{Factor, Part, Relief};
 use etendue_kernel::math::Rgb;
 use etendue_kernel::wave::Class;
@@ -149,7 +149,7 @@ impl<'a> MaterialCompiler<'a> {
         self.materials.factors.extend(nest.factors);
         self.materials.parameters.push(bsdf.parameters());
         self.materials.parts.push(Part {
-            two_sided: (two_sided && !bsdf.transmits()).into(),
+            two_sided: (two_sided && Bsdf::is_opaque(bsdf.kind())).into(),
             class: Class::scattering(&bsdf, textured).0,
             inputs,
             relief: nest.relief,

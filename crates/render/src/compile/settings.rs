@@ -25,7 +25,7 @@ impl Settings {
             sampler: Sampler { pattern: Pattern::Sobol, seed: [seed as u32, (seed >> 32) as u32], grid: [1, 1] },
             integrator: integrator::Settings {
                 max_bounces: scene.integrator.max_bounces.unwrap_or(u32::MAX),
-                roulette_start: std::env::var("RR").map_or(2, |v| v.parse().unwrap()),
+                roulette_start: 2,
                 shadow_rays: u32::from(features.light_kinds != 0),
                 heuristic: Heuristic::Power,
                 hide_emitters: scene.integrator.hide_emitters,

@@ -2,9 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use etendue_kernel::light::{Bounds, Emission, search};
+use etendue_kernel::SceneView;
+use etendue_kernel::light::{Bounds, Emission};
 use etendue_kernel::math::warp;
-use etendue_kernel::{SceneView, Span};
 use glam::Vec3;
 
 use super::lights::{Case, lamps, sample, skies};
@@ -14,7 +14,7 @@ use crate::compile::Host;
 const SPOT: &str = "type = 'spot'\ndirection = [0, 0.6, 0.8]\nangle = 60\ninner_angle = 30";
 
 fn emit(scene: &SceneView, bounds: Bounds, [a, b, c, d, choice]: [f32; 5]) -> Emission {
-    let light = scene.lights.at(search(&scene.light_cdf, Span { first: 0, count: scene.lights.len() }, choice));
+    let light = scene.lights.at(scene.light_choice.search(&scene.light_branches, 0, choice));
     let emission = scene.sample_emission(light, bounds, [a, b], [c, d]);
     Emission { weight: emission.weight * (1.0 / light.probability), ..emission }
 }

@@ -2,11 +2,11 @@
 
 use std::f32::consts::PI;
 
+use etendue_kernel::SceneView;
 use etendue_kernel::geometry::triangle::{Sheared, rotated};
 use etendue_kernel::geometry::{Hit, Ray};
-use etendue_kernel::light::{LightKind, LightSample, area, point, search, sphere};
+use etendue_kernel::light::{LightKind, LightSample, area, point, sphere};
 use etendue_kernel::math::{Rgb, warp};
-use etendue_kernel::{SceneView, Span};
 use etendue_scene::{Environment, Image, Instance, Pixels, Scene};
 use glam::{Quat, Vec3};
 
@@ -89,7 +89,7 @@ pub fn skies() -> Vec<Case> {
 
 /// Chooses a light and samples it. The weight and the density include the choice.
 pub fn sample(scene: &SceneView, from: Vec3, [u, v, choice]: [f32; 3]) -> LightSample {
-    let light = scene.lights.at(search(&scene.light_cdf, Span { first: 0, count: scene.lights.len() }, choice));
+    let light = scene.lights.at(scene.light_choice.search(&scene.light_branches, 0, choice));
     let mut sample = match light.kind {
         LightKind::SPHERE => sphere::sample(light, from, [u, v]),
         LightKind::ENVIRONMENT => scene.environment.sample(&scene.textures, [u, v]),
@@ -120,7 +120,7 @@ fn find(scene: &SceneView, from: Vec3, direction: Vec3) -> (Rgb, f32) {
             let local = scene.local_surface(&ray, &Hit { distance, primitive, instance });
             let surface = scene.placement(instance).world_surface(&local);
             if surface.normal.dot(direction) < 0.0 {
-                let light = scene.lights.at(scene.light_of(primitive, instance));
+                let light = scene.light_at(scene.objects.at(shape.object), &Hit { distance, primitive, instance });
                 let radiance = light.color * scene.textures.color(light.texture, (&surface).into());
                 return (radiance, light.probability * light.pdf_solid_angle(from, direction, distance, &surface));
             }

@@ -15,8 +15,11 @@ use crate::cpu::columns::{self, Row, VECTOR};
 /// The rays in flight.
 pub const BLOCK: usize = 256;
 
+/// The size of eight coordinates.
+pub const PLANE_BYTES: u32 = 32;
+
 /// A value for each ray. The padding keeps arrays off each other's cache sets.
-type Values<T> = [T; BLOCK + VECTOR];
+pub type Values<T> = [T; BLOCK + VECTOR];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -24,11 +27,12 @@ pub struct Block {
     pub reciprocal: [Values<f32>; 3],
     /// The origin times the reciprocal.
     pub scaled_origin: [Values<f32>; 3],
-    /// A bit for each axis along which the direction is negative.
-    pub octant: Values<u32>,
+    /// The byte offsets, within a node, of the planes by which the ray enters along x, y and z; then its octant.
+    pub entry_planes: Values<u32>,
     pub sheared_origin: [Values<f32>; 3],
     pub shear: [Values<f32>; 3],
-    pub axis: Values<u32>,
+    /// The byte offsets, within a leaf, of the coordinates in the order that the shear wants.
+    pub leaf_axes: Values<u32>,
     /// The first free place of the stack.
     pub top: Values<u32>,
     /// To the nearest hit so far; 0 for a shadow ray that is blocked.
@@ -45,15 +49,16 @@ impl Block {
     /// Takes in `count` rays, and what fills up the last vector.
     #[inline(always)]
     pub fn load(&mut self, rows: &[Row], rays: Column<Ray>, first: usize, count: usize) {
-        let count = count.min(BLOCK).next_multiple_of(VECTOR);
+        let count = count.div_ceil(VECTOR).min(BLOCK / VECTOR) * VECTOR;
         let row = |offset: usize, axis: usize| -> &[f32] {
             bytemuck::cast_slice(&rows[columns::field(rays, offset) + axis][first..][..count])
         };
         let (origin, direction) = (offset_of!(Ray, origin), offset_of!(Ray, direction));
         let (x, y, z) = (row(origin, 0), row(origin, 1), row(origin, 2));
         let (dx, dy, dz) = (row(direction, 0), row(direction, 1), row(direction, 2));
-        for ray in 0..count {
-            self.aim(ray, Vec3::new(x[ray], y[ray], z[ray]), Vec3::new(dx[ray], dy[ray], dz[ray]));
+        let vectors = x.iter().zip(y).zip(z).zip(dx.iter().zip(dy).zip(dz));
+        for (ray, (((&x, &y), &z), ((&dx, &dy), &dz))) in (0..BLOCK).zip(vectors) {
+            self.aim(ray, Vec3::new(x, y, z), Vec3::new(dx, dy, dz));
         }
         self.distance[..count].copy_from_slice(row(offset_of!(Ray, length), 0));
         self.primitive[..count].fill(NONE);
@@ -71,8 +76,12 @@ impl Block {
             self.sheared_origin[axis][ray] = sheared.origin[axis];
             self.shear[axis][ray] = sheared.shear[axis];
         }
-        self.octant[ray] = slab::octant(reciprocal);
-        self.axis[ray] = axis;
+        let octant = slab::octant(reciprocal);
+        let plane = |axis: u32| (2 * axis + (octant >> axis & 1)) * PLANE_BYTES;
+        self.entry_planes[ray] = (plane(0) | plane(1) << 8 | plane(2) << 16 | octant << 24).to_le();
+        // Three axes in their cyclic order, ending with the ray's own.
+        let axes = if axis == 2 { 0x02_01_00 } else { 0x01_00_02_01 >> (8 * axis) & 0xff_ff_ff_u32 };
+        self.leaf_axes[ray] = (axes * 3 * PLANE_BYTES).to_le();
     }
 
     /// Gives instance 0 to the rays whose last hit, if any, is not in an instance.

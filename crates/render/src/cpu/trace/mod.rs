@@ -13,8 +13,8 @@ use std::mem::offset_of;
 use etendue_kernel::SceneView;
 use etendue_kernel::geometry::{Hit, Query, Ray};
 use etendue_kernel::wave::{Column, queue, shadow};
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x8};
 pub use forest::Forest;
 
 use self::block::{BLOCK, Block};
@@ -31,20 +31,31 @@ pub struct Tracer<'a> {
     block: Pages<Block>,
     stacks: steps::Stacks,
     queues: Box<[Queue; 3]>,
+    hits: Box<steps::Hits>,
 }
+
+/// A task for each ray, and room to write a vector past the last.
+type Tasks = [u32; BLOCK + 16];
 
 /// The rays that wait for one kind of task.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Queue {
     rays: [u32; BLOCK + 16],
-    tasks: [u32; BLOCK + 16],
+    tasks: Tasks,
 }
 
 impl<'a> Tracer<'a> {
     pub fn new(forest: &'a Forest, instruction_set: InstructionSet) -> Self {
         let queues = Box::new([Queue { rays: [0; BLOCK + 16], tasks: [0; BLOCK + 16] }; 3]);
-        Self { forest, instruction_set, block: Pages::zeroed(1), stacks: steps::Stacks::new(forest), queues }
+        Self {
+            forest,
+            instruction_set,
+            block: Pages::zeroed(1),
+            stacks: steps::Stacks::new(forest),
+            queues,
+            hits: bytemuck::zeroed_box(),
+        }
     }
 
     /// Sets the hits of the first `len` paths of a queue, and returns how many had a ray.
@@ -118,7 +129,10 @@ impl<'a> Tracer<'a> {
                 [nodes, leaves, rest] if nodes >= leaves.max(rest) => {
                     sweep!(0, |ray, node| walk.node::<SHADOW>(ray, node))
                 }
-                [_, leaves, rest] if leaves >= rest => sweep!(1, |ray, leaf| walk.leaf::<SHADOW>(ray, leaf)),
+                [_, leaves, rest] if leaves >= rest => {
+                    walk.leaves::<SHADOW>(&mut queues[1], std::mem::take(&mut lens[1]), &mut self.hits, &mut next);
+                    route::<S, 1>(simd, queues, &mut lens, &mut next, leaves);
+                }
                 _ => sweep!(2, |ray, special| specials.step(&mut walk, ray, special)),
             }
         }
@@ -131,17 +145,18 @@ fn route<S: Simd, const FROM: usize>(
     simd: S,
     queues: &mut [Queue; 3],
     lens: &mut [usize; 3],
-    next: &mut [u32; BLOCK + 16],
+    next: &mut Tasks,
     count: usize,
 ) {
-    next[count..][..8].fill(task::DONE);
-    for first in (0..count).step_by(8) {
-        let rays = u32x8::from_slice(simd, &queues[FROM].rays[first..][..8]);
-        let tasks = u32x8::from_slice(simd, &next[first..][..8]);
+    let width = S::u32s::LEN;
+    next[count..][..width].fill(task::DONE);
+    for first in (0..count.min(BLOCK)).step_by(width) {
+        let rays = S::u32s::from_slice(simd, &queues[FROM].rays[first..][..width]);
+        let tasks = S::u32s::from_slice(simd, &next[first..][..width]);
         for (kind, (queue, len)) in (0..).zip(queues.iter_mut().zip(lens.iter_mut())) {
-            let chosen = (tasks >> 30).simd_eq(kind);
-            rays.compress(chosen).store_slice(&mut queue.rays[*len..][..8]);
-            tasks.compress(chosen).store_slice(&mut queue.tasks[*len..][..8]);
+            let (chosen, end) = ((tasks >> 30).simd_eq(kind), (*len).min(BLOCK));
+            rays.compress(chosen).store_slice(&mut queue.rays[end..][..width]);
+            tasks.compress(chosen).store_slice(&mut queue.tasks[end..][..width]);
             *len += chosen.to_bitmask().count_ones() as usize;
         }
     }

@@ -57,9 +57,8 @@ impl Specials<'_> {
                 self.scene.hit_quadric(&self.ray(ray, inside), primitive, inside, self.query, &mut closest);
             }
             Special::CutOuts(leaf) => {
-                let leaf = &walk.leaves[leaf as usize];
-                let (distances, met) = walk.test(ray, leaf);
-                let mut slots = met.to_bitmask();
+                let (distances, met) = walk.test([ray; 2], [leaf; 2]);
+                let (leaf, mut slots) = (walk.leaf(leaf), met as u8);
                 while slots != 0 {
                     let slot = slots.trailing_zeros() as usize;
                     slots &= slots - 1;

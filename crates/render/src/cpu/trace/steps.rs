@@ -5,10 +5,11 @@
 use etendue_kernel::geometry::slab::ENTRY_SLACK;
 use etendue_kernel::geometry::triangle::Sheared;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, mask32x8, u32x8};
+use fearless_simd::{f32x8, f32x16, u32x8};
 
-use super::block::{BLOCK, Block};
+use super::block::{BLOCK, Block, PLANE_BYTES, Values};
 use super::forest::{Forest, Leaf, Node, task};
+use super::{Queue, Tasks};
 use crate::cpu::pages::Pages;
 
 /// Eight tasks, or the distances at which their boxes begin.
@@ -32,12 +33,23 @@ impl Stacks {
     }
 }
 
+/// What a sweep over leaves found.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Hits {
+    /// By pairs of places in the queue.
+    distances: [[f32; 16]; BLOCK / 2],
+    met: [[u8; 2]; BLOCK / 2],
+    /// The places whose ray met something.
+    places: [u32; BLOCK],
+}
+
 /// A block of rays on its way through a forest.
 pub struct Walk<'a, S> {
     simd: S,
     pub block: &'a mut Block,
     nodes: &'a [Node],
-    pub leaves: &'a [Leaf],
+    leaves: &'a [Leaf],
     stacks: &'a mut [u32],
     half: usize,
 }
@@ -99,18 +111,17 @@ impl<'a, S: Simd> Walk<'a, S> {
         let (simd, block) = (self.simd, &*self.block);
         // SAFETY: the index comes from a task of this forest.
         let node = unsafe { self.nodes.get_unchecked(index as usize) };
-        let octant = block.octant[ray] as usize % 8;
+        let [x, y, z, octant]: [u8; 4] = *bytemuck::cast_ref(&block.entry_planes[ray]);
         let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, block.distance[ray]));
-        for axis in 0..3 {
-            let near = octant >> axis & 1;
+        for (axis, near) in [x, y, z].map(usize::from).into_iter().enumerate() {
             let (scale, offset) = (block.reciprocal[axis][ray], block.scaled_origin[axis][ray]);
-            entry = entry.max(f32x8::load_array_ref(simd, &node.planes[2 * axis + near]).mul_sub(scale, offset));
-            exit = exit.min(f32x8::load_array_ref(simd, &node.planes[2 * axis + (near ^ 1)]).mul_sub(scale, offset));
+            entry = entry.max(eight_at(simd, node, near).mul_sub(scale, offset));
+            exit = exit.min(eight_at(simd, node, near ^ PLANE_BYTES as usize).mul_sub(scale, offset));
         }
         let (mut entry, mut tasks) = (entry * ENTRY_SLACK, u32x8::load_array_ref(simd, &node.children));
         if !SHADOW {
-            let order =
-                u32x8::splat(simd, node.orders[octant]) >> u32x8::load_array(simd, [0, 4, 8, 12, 16, 20, 24, 28]);
+            let order = u32x8::splat(simd, node.orders[usize::from(octant) % 8])
+                >> u32x8::load_array(simd, [0, 4, 8, 12, 16, 20, 24, 28]);
             entry = permute(entry.bitcast(), order).bitcast();
             exit = permute(exit.bitcast(), order).bitcast();
             tasks = permute(tasks, order);
@@ -123,48 +134,80 @@ impl<'a, S: Simd> Walk<'a, S> {
         self.pop_from(ray, top + met.to_bitmask().count_ones() as usize)
     }
 
-    /// The distances to a leaf's triangles, and which of them the ray meets before its nearest hit.
+    /// Tests two rays, each against a leaf of its own. Returns the distances to the triangles that each meets before
+    /// its nearest hit, with infinity for the others, and a bit for each of those that it meets.
     #[inline(always)]
-    pub fn test(&self, ray: usize, leaf: &Leaf) -> (f32x8<S>, mask32x8<S>) {
+    pub fn test(&self, rays: [usize; 2], leaves: [u32; 2]) -> (f32x16<S>, u16) {
         let (simd, block) = (self.simd, &*self.block);
-        let splat = |values: &[[f32; _]; 3], axis: usize| f32x8::splat(simd, values[axis][ray]);
         let (origin, shear) = (&block.sheared_origin, &block.shear);
         let sheared = Sheared {
-            origin: [splat(origin, 0), splat(origin, 1), splat(origin, 2)],
-            shear: [splat(shear, 0), splat(shear, 1), splat(shear, 2)],
+            origin: [self.both(rays, &origin[0]), self.both(rays, &origin[1]), self.both(rays, &origin[2])],
+            shear: [self.both(rays, &shear[0]), self.both(rays, &shear[1]), self.both(rays, &shear[2])],
         };
-        // The axes x, y, z, x, y, two bits each, from the one after the ray's own.
-        let axes = 0b01_00_10_01_00_usize >> (2 * (block.axis[ray] % 4).min(2) + 2);
-        let [x, y, z] = [axes & 3, axes >> 2 & 3, block.axis[ray] as usize].map(|axis| &leaf.corners[axis.min(2)]);
-        let load = |values| f32x8::load_array_ref(simd, values);
-        let corners = [
-            [load(&x[0]), load(&y[0]), load(&z[0])],
-            [load(&x[1]), load(&y[1]), load(&z[1])],
-            [load(&x[2]), load(&y[2]), load(&z[2])],
-        ];
+        let mut corners = [[f32x16::splat(simd, 0.0); 3]; 3];
+        for axis in 0..3 {
+            let offsets = rays.map(|ray| bytemuck::cast_ref::<_, [u8; 4]>(&block.leaf_axes[ray])[axis]);
+            for (corner, coordinates) in corners.iter_mut().enumerate() {
+                let [first, second] = offsets.map(|offset| usize::from(offset) + corner * PLANE_BYTES as usize);
+                let first = eight_at(simd, self.leaf(leaves[0]), first);
+                coordinates[axis] = first.combine(eight_at(simd, self.leaf(leaves[1]), second));
+            }
+        }
         let ([u, v, w], distance) = (sheared.edges(&corners), sheared.plane_distance(&corners));
         let inside = u.min(v).min(w).simd_ge(0.0) | u.max(v).max(w).simd_le(0.0);
-        (distance, inside & distance.simd_gt(0.0) & distance.simd_lt(block.distance[ray]))
+        let met = inside & distance.simd_gt(0.0) & distance.simd_lt(self.both(rays, &block.distance));
+        (met.select(distance, f32x16::splat(simd, f32::INFINITY)), met.to_bitmask() as u16)
     }
 
-    /// Tests a leaf's triangles, drops the tasks that a hit makes needless, and returns the next task.
     #[inline(always)]
-    pub fn leaf<const SHADOW: bool>(&mut self, ray: usize, index: u32) -> u32 {
-        use std::hint::select_unpredictable as select;
+    fn both(&self, [first, second]: [usize; 2], values: &Values<f32>) -> f32x16<S> {
+        f32x8::splat(self.simd, values[first]).combine(f32x8::splat(self.simd, values[second]))
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, index: u32) -> &'a Leaf {
         // SAFETY: the index comes from a task of this forest.
-        let leaf = unsafe { self.leaves.get_unchecked(index as usize) };
-        let (distances, met) = self.test(ray, leaf);
-        let (before, any) = (self.block.distance[ray], met.to_bitmask() != 0);
-        if SHADOW {
-            self.block.distance[ray] = f32::from_bits(select(any, 0, before.to_bits()));
-            return select(any, task::DONE, self.pop(ray));
+        unsafe { self.leaves.get_unchecked((index & task::INDEX) as usize) }
+    }
+
+    /// Gives each of the first `count` rays of a queue its step at a leaf, and sets their next tasks.
+    ///
+    /// Hits are seen to in a loop of their own: one long chain of dependent instructions would stall the processor.
+    #[inline(always)]
+    pub fn leaves<const SHADOW: bool>(&mut self, queue: &mut Queue, count: usize, hits: &mut Hits, next: &mut Tasks) {
+        // Rays go in pairs, so an odd one out is tested twice.
+        (queue.rays[count], queue.tasks[count]) = (queue.rays[count - 1], queue.tasks[count - 1]);
+        let mut found = 0;
+        let pairs = queue.rays.as_chunks::<2>().0.iter().zip(queue.tasks.as_chunks::<2>().0).zip(&mut hits.distances);
+        for (pair, ((rays, &leaves), distances)) in pairs.take(count.div_ceil(2)).enumerate() {
+            let (tested, met) = self.test(rays.map(|ray| ray as usize % BLOCK), leaves);
+            if !SHADOW {
+                tested.store_array(distances);
+            }
+            hits.met[pair] = met.to_le_bytes();
         }
-        let distances = met.select(distances, f32x8::splat(self.simd, before));
-        let nearest = distances.reduce_min();
-        let slot = distances.simd_eq(nearest).to_bitmask().trailing_zeros() as usize % 8;
-        self.block.distance[ray] = nearest;
-        self.block.primitive[ray] = select(any, leaf.primitives[slot], self.block.primitive[ray]);
-        self.pop_within(ray, nearest)
+        for (place, ((next, &ray), &met)) in
+            next[..count].iter_mut().zip(&queue.rays).zip(hits.met.as_flattened()).enumerate()
+        {
+            *next = self.pop(ray as usize % BLOCK);
+            hits.places[found % BLOCK] = place as u32;
+            found += usize::from(met != 0);
+        }
+        for &place in &hits.places[..found] {
+            let place = place as usize % BLOCK;
+            let ray = queue.rays[place] as usize % BLOCK;
+            if SHADOW {
+                (self.block.distance[ray], next[place]) = (0.0, task::DONE);
+            } else {
+                let distances = f32x8::from_slice(self.simd, &hits.distances.as_flattened()[8 * place..][..8]);
+                let nearest = distances.reduce_min();
+                let slot = distances.simd_eq(nearest).to_bitmask().trailing_zeros() as usize % 8;
+                self.block.distance[ray] = nearest;
+                self.block.primitive[ray] = self.leaf(queue.tasks[place]).primitives[slot];
+                self.block.top[ray] += 1;
+                next[place] = self.pop_within(ray, nearest);
+            }
+        }
     }
 
     /// Drops those of the top eight tasks that begin beyond `distance`, and takes the next.
@@ -180,6 +223,14 @@ impl<'a, S: Simd> Walk<'a, S> {
         entries.compress(kept).store_array(self.eight(first + self.half));
         self.pop_from(ray, first + kept.to_bitmask().count_ones() as usize)
     }
+}
+
+/// The eight floats at a byte offset into a node or a leaf, which [`Block::aim`] has worked out.
+#[inline(always)]
+fn eight_at<S: Simd, T>(simd: S, record: &T, offset: usize) -> f32x8<S> {
+    debug_assert!(offset + PLANE_BYTES as usize <= size_of::<T>());
+    // SAFETY: those offsets name planes of a node and coordinates of a leaf.
+    f32x8::load_array_ref(simd, unsafe { &*std::ptr::from_ref(record).byte_add(offset).cast() })
 }
 
 /// Lane `n` of the result is the lane of `values` that the low three bits of lane `n` of `order` name.
