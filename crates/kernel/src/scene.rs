@@ -76,6 +76,8 @@ pub struct Features {
     pub emitters: bool,
     /// Some object's part is chosen anew at each hit.
     pub mixed_materials: bool,
+    /// Some part absorbs.
+    pub absorption: bool,
     /// Some part has a bump or normal map.
     pub relief: bool,
 }

@@ -5,6 +5,7 @@
 mod asset;
 mod camera;
 mod files;
+mod integrator;
 mod key;
 mod light;
 mod material;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use asset::*;
 pub use camera::*;
 pub use files::AssetMut;
+pub use integrator::*;
 pub use key::{Invalid, Key};
 pub use light::*;
 pub use material::*;

@@ -63,26 +63,10 @@ pub enum SamplePattern {
     /// Owen-scrambled Sobol points.
     #[default]
     Sobol,
-}
-
-/// The light transport algorithm and its settings.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Integrator {
-    /// The algorithm.
-    #[serde(rename = "type")]
-    pub method: Method,
-    /// The most times a path scatters: 0 shows emitters only, 1 is direct light. By default there is no limit.
-    pub max_bounces: Option<u32>,
-    /// Camera rays pass through emitters and see a black environment.
-    pub hide_emitters: bool,
-}
-
-/// A light transport algorithm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Method {
-    /// Path tracing.
-    #[default]
-    Path,
+    /// Unrelated random points.
+    Independent,
+    /// One random point in each cell of a grid of about `spp` cells.
+    Stratified,
+    /// Always the centre of the pixel, so without antialiasing. Everything else is sampled with Sobol points.
+    Center,
 }

@@ -8,7 +8,20 @@ use crate::support::{Folder, case, cases, mean};
 
 /// What the renderer can do. A run is checked if its integrator, its `--set` pairs and its entry's need are all here,
 /// the pairs with or without their value.
-const SUPPORTED: &[&str] = &["path"];
+const SUPPORTED: &[&str] = &[
+    "path",
+    "direct",
+    "whitted",
+    "distributed",
+    "integrator.nee",
+    "integrator.hemisphere",
+    "integrator.shadow_rays",
+    "integrator.mis",
+    "integrator.light_selection=uniform",
+    "integrator.light_selection=area",
+    "integrator.light_selection=power",
+    "sampler.type",
+];
 
 #[derive(Deserialize)]
 struct Entry {
@@ -65,5 +78,5 @@ fn every_supported_run_gives_its_known_answer() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert!(checked >= 30, "only {checked} runs were checked");
+    assert!(checked >= 45, "only {checked} runs were checked");
 }

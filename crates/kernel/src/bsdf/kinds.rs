@@ -76,6 +76,9 @@ models! {
     Plastic: Plastic,
     GgxPlastic: RoughPlastic<Ggx>,
     BeckmannPlastic: RoughPlastic<Beckmann>,
+    Phong: Phong,
+    Ward: Ward,
+    CookTorrance: CookTorrance,
 }
 
 impl Bsdf {

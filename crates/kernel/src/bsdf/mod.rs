@@ -142,6 +142,12 @@ pub trait Scatter: Pod {
     /// Replaces a parameter by a texture's value. Inputs that the model lacks are ignored.
     fn set(&mut self, input: Input, value: Rgb);
 
+    /// The chance that `sample` picks a lobe that is not a delta.
+    #[inline(always)]
+    fn spread_chance(&self, _view: Vec3) -> f32 {
+        if Self::ONLY_DELTA { 0.0 } else { 1.0 }
+    }
+
     /// The same model with its diffuse lobe black, which `sample` then never picks. Call it after any `set`.
     #[inline(always)]
     fn without_diffuse(&self) -> Self {

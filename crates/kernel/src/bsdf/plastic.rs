@@ -77,6 +77,11 @@ impl Scatter for Plastic {
     }
 
     #[inline(always)]
+    fn spread_chance(&self, view: Vec3) -> f32 {
+        self.base_chance(view)
+    }
+
+    #[inline(always)]
     fn without_diffuse(&self) -> Self {
         Self { layers: self.layers.without_base(), ..*self }
     }

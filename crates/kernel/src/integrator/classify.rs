@@ -1,6 +1,7 @@
 //! After tracing: banking the light of shadow rays, and deciding what each path needs next.
 
 use super::next_event::AddLight;
+use super::{View, view};
 use crate::film::Batch;
 use crate::math::ONE_BELOW;
 use crate::sampler::Purpose;
@@ -26,6 +27,9 @@ impl Step for Settle {
         group.run(Classify);
         if scene.features.mixed_materials {
             group.run(ChoosePart);
+        }
+        if scene.settings.view != View::Light {
+            group.run(view::Classify);
         }
     }
 }

@@ -65,7 +65,7 @@ stage!(
 
 stage!(
     #[adds_radiance]
-    fn AddFound(_: &SceneView, lane: &mut Lane) {
+    pub(super) fn AddFound(_: &SceneView, lane: &mut Lane) {
         lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND));
     }
 );

@@ -1,25 +1,112 @@
 //! Next-event estimation: light samples, each tested by a shadow ray.
 
+use super::{Follow, absorption, hemisphere};
 use crate::SceneView;
-use crate::bsdf::{Bsdf, Transport};
+use crate::bsdf::{Bsdf, BsdfValue, Transport};
 use crate::geometry::{ROUNDING, Ray};
-use crate::math::{Direction, Rgb};
+use crate::light::LightKind;
+use crate::math::{Direction, Rgb, floor, max, min};
 use crate::sampler::Purpose;
 use crate::stage::{lighting, material, sampling, stage};
-use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, RAY, RESPONSE, SURFACE};
+use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, WHOLE_VALUE};
 use crate::wave::{Class, Group, Lane, queue, shadow};
 
 /// Queues a vertex's shadow rays.
 #[inline(always)]
 pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) {
-    for ray in 0..scene.settings.shadow_rays {
+    let settings = &scene.settings;
+    for ray in 0..settings.shadow_rays {
         sampling::draw(scene, group, Purpose::Light(ray));
+        if settings.every_light {
+            group.run(TakeInTurn(ray));
+        }
         lighting::choose(scene, group);
+        if settings.follow == Follow::Mirrors {
+            group.run(ShrinkToPoint);
+        }
         lighting::sample(scene, group);
-        material::evaluate(scene, class, group, Transport::Radiance);
+        respond(scene, class, group);
         group.run(Connect(ray, Bsdf::is_opaque(class.model())));
+        if settings.follow == Follow::Mirrors {
+            group.run(LetSkyThrough(ray));
+        }
+        if scene.features.absorption {
+            group.run(absorption::AbsorbShadow(ray));
+        }
     }
 }
+
+/// Sets `RESPONSE`. Where only some lobes are followed, only those share the light with scattered rays.
+#[inline(always)]
+fn respond(scene: &SceneView, class: Class, group: &mut impl Group) {
+    let in_parts = scene.settings.follow == Follow::Glossy;
+    // One loop for both versions of the model, so that the GPU has their code once.
+    for pass in 0..=u32::from(in_parts) {
+        if pass == 1 {
+            group.run(KeepWhole);
+        }
+        material::evaluate(scene, class, group, Transport::Radiance);
+        hemisphere::restate_density(scene, class, group);
+        if in_parts {
+            group.run(material::SwapModels);
+        }
+    }
+    if in_parts {
+        group.run(ShareGlossy);
+    }
+}
+
+/// The weight of the light sample against a scattered ray, and how often the light is expected to be chosen.
+#[inline(always)]
+fn share(scene: &SceneView, lane: &Lane) -> (f32, f32) {
+    let expected_picks = lane.get(LIGHT).probability * scene.settings.shadow_rays as f32;
+    let light_pdf = expected_picks * lane.get(LIGHT_SAMPLE).pdf_solid_angle;
+    (scene.settings.heuristic.weights(light_pdf, lane.get(RESPONSE).pdf_solid_angle).0, expected_picks)
+}
+
+stage!(
+    fn KeepWhole(_: &SceneView, lane: &mut Lane) {
+        lane.set(WHOLE_VALUE, lane.get(RESPONSE).value);
+    }
+);
+
+stage!(
+    fn ShareGlossy(scene: &SceneView, lane: &mut Lane) {
+        let left_to_scattering = lane.get(RESPONSE).value * (1.0 - share(scene, lane).0);
+        let value = (lane.get(WHOLE_VALUE) - left_to_scattering).map(|channel| max(channel, 0.0));
+        lane.set(RESPONSE, BsdfValue { value, pdf_solid_angle: 0.0 });
+    }
+);
+
+stage!(
+    fn TakeInTurn(scene: &SceneView, lane: &mut Lane, ray: u32) {
+        let [u, v, _, spare] = lane.get(POINT);
+        lane.set(POINT, [u, v, (ray as f32 + 0.5) / scene.settings.shadow_rays as f32, spare]);
+    }
+);
+
+stage!(
+    /// Makes a lamp shine from its centre. A tube or a dome, whose centre is not on it, shines from a few points.
+    fn ShrinkToPoint(_: &SceneView, lane: &mut Lane) {
+        let ([u, v, choice, spare], kind) = (lane.get(POINT), lane.get(LIGHT).kind);
+        let centre = if kind == LightKind::TRIANGLE { [2.0 / 3.0; 2] } else { [0.5; 2] };
+        let centre = if kind == LightKind::SPHERE { [0.0; 2] } else { centre };
+        let few = [(floor(2.0 * u) + 0.5) / 2.0, (floor(6.0 * v) + 0.5) / 6.0];
+        let point = if kind.is_in(LightKind::CURVED) { few } else { centre };
+        let [u, v] = if kind == LightKind::ENVIRONMENT { [u, v] } else { point };
+        lane.set(POINT, [u, v, choice, spare]);
+    }
+);
+
+stage!(
+    /// Makes the sky an ambient light, which casts no shadows.
+    fn LetSkyThrough(_: &SceneView, lane: &mut Lane, number: u32) {
+        let ray = lane.get_shadow(number, shadow::RAY);
+        if lane.get(LIGHT).kind == LightKind::ENVIRONMENT {
+            lane.set_shadow(number, shadow::RAY, Ray { length: min(ray.length, f32::MIN_POSITIVE), ..ray });
+        }
+    }
+);
 
 /// Leaves a vertex's places in the shadow queues empty.
 #[inline(always)]
@@ -40,9 +127,7 @@ stage!(
         /// Keeps a point light that lies in a surface from being hidden by it.
         const SHORTENING: f32 = 1.0 - 1e-5;
         let (light, sample, response) = (lane.get(LIGHT), lane.get(LIGHT_SAMPLE), lane.get(RESPONSE));
-        let expected_picks = light.probability * scene.settings.shadow_rays as f32;
-        let (weight, _) =
-            scene.settings.heuristic.weights(expected_picks * sample.pdf_solid_angle, response.pdf_solid_angle);
+        let (weight, expected_picks) = share(scene, lane);
         let brought = lane.get(PATH).throughput * response.value * sample.weight * (weight / expected_picks);
 
         let surface = lane.get(SURFACE);

@@ -1,6 +1,7 @@
-//! Path tracing (Kajiya 1986), with next-event estimation and multiple importance sampling.
+//! Path tracing with next-event estimation and multiple importance sampling. Direct lighting, Whitted's ray tracer
+//! and Cook's are the same step under other [`Settings`](super::Settings).
 
-use super::{emitted, next_event, scatter};
+use super::{Follow, absorption, emitted, next_event, scatter};
 use crate::SceneView;
 use crate::bsdf::Bsdf;
 use crate::film::Batch;
@@ -21,6 +22,9 @@ impl Step for Shade {
             return emitted::add_sky(scene, group);
         }
         surface::find(scene, group);
+        if scene.features.absorption {
+            group.run(absorption::Absorb);
+        }
         if scene.features.emitters {
             group.run(emitted::AddSurface);
         }
@@ -29,6 +33,9 @@ impl Step for Shade {
             group.run(scatter::PassThrough);
         } else if class.scatters() {
             material::prepare(scene, class, group);
+            if scene.settings.follow != Follow::All {
+                material::for_model(class, group, material::SetGlossyAside);
+            }
             if Bsdf::is_only_delta(class.model()) {
                 next_event::skip(scene, group);
             } else {

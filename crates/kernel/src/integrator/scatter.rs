@@ -1,5 +1,6 @@
 //! Giving a path its next ray, or ending it.
 
+use super::{Follow, absorption, hemisphere};
 use crate::SceneView;
 use crate::bsdf::{Bsdf, Transport};
 use crate::geometry::Ray;
@@ -13,9 +14,16 @@ use crate::wave::{Class, Group, Lane};
 /// Samples the BSDF and queues the ray.
 #[inline(always)]
 pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
+    if scene.settings.follow != Follow::All {
+        group.run(material::SwapModels);
+    }
     sampling::draw(scene, group, Purpose::Scatter);
     material::sample(scene, class, group, Transport::Radiance);
+    hemisphere::redraw(scene, class, group);
     group.run(Extend(Bsdf::is_opaque(class.model())));
+    if scene.features.absorption {
+        group.run(absorption::Cross);
+    }
 }
 
 /// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
@@ -25,7 +33,7 @@ fn survival(scene: &SceneView, path: &Path) -> f32 {
     const LONG: u32 = 256;
     // Refraction's scaling of radiance is undone on the way out, so it says nothing of a path's worth.
     let worth = path.throughput.max_channel() * square(path.eta);
-    let chance = if path.bounces > scene.settings.roulette_start { sqrt(worth) } else { 1.0 };
+    let chance = if path.bounces >= scene.settings.roulette_start { sqrt(worth) } else { 1.0 };
     min(chance, if path.bounces > LONG { 0.98 } else { 1.0 })
 }
 
@@ -41,7 +49,8 @@ stage!(
             ..arrived
         };
         let chance = survival(scene, &path);
-        let goes_on = (lane.get(POINT)[3] < chance) & !path.throughput.is_black();
+        let followed = (scene.settings.follow != Follow::Mirrors) | (scattered.pdf_solid_angle == f32::INFINITY);
+        let goes_on = followed & (lane.get(POINT)[3] < chance) & !path.throughput.is_black();
         path.throughput *= 1.0 / max(chance, 1e-20);
 
         let direction = lane.get(FRAME).to_world(scattered.light).unit();

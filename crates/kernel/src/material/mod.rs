@@ -9,7 +9,7 @@ pub use relief::{Relief, Tilt};
 
 use crate::bsdf::Input;
 use crate::geometry::Surface;
-use crate::math::clamp;
+use crate::math::{Rgb, clamp};
 use crate::{SceneView, Span};
 
 /// One BSDF of a material.
@@ -24,6 +24,8 @@ pub struct Part {
     pub inputs: [u32; Input::ALL.len()],
     /// What tilts its shading normal.
     pub relief: Relief,
+    /// The share of light that is absorbed behind it, for each unit of length.
+    pub absorption: Rgb,
     /// The constant term of its weight.
     pub weight: f32,
     /// The other terms.

@@ -29,6 +29,26 @@ pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group) {
     group.run(BuildFrame);
 }
 
+/// Sets `OTHER_BSDF` to `BSDF` without its diffuse lobe.
+#[derive(Clone, Copy)]
+pub struct SetGlossyAside;
+
+impl ModelStage for SetGlossyAside {
+    #[inline(always)]
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
+        lane.set(OTHER_BSDF.as_type(), lane.get(BSDF.as_type::<M>()).without_diffuse());
+    }
+}
+
+stage!(
+    /// Exchanges `BSDF` and `OTHER_BSDF`.
+    pub fn SwapModels(_: &SceneView, lane: &mut Lane) {
+        let (model, other) = (lane.get(BSDF), lane.get(OTHER_BSDF));
+        lane.set(BSDF, other);
+        lane.set(OTHER_BSDF, model);
+    }
+);
+
 /// Sets `RESPONSE` for the direction of `LIGHT_SAMPLE`.
 #[inline(always)]
 pub fn evaluate(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
@@ -105,7 +125,8 @@ impl ModelStage for ApplyTexture {
 }
 
 stage!(
-    fn TiltNormal(scene: &SceneView, lane: &mut Lane) {
+    /// Sets `TILT`, and tilts the shading normal of `SURFACE`.
+    pub fn TiltNormal(scene: &SceneView, lane: &mut Lane) {
         let surface = lane.get(SURFACE);
         let tilted = scene.parts.at(lane.get(PART)).relief.normal(&scene.textures, &surface, -lane.get(RAY).direction);
         lane.set(TILT, Tilt { base: surface.shading_normal, tilted });

@@ -58,6 +58,8 @@ layout! {
     BSDF: Parameters,
     /// What a relief did to the shading normal.
     TILT: Tilt,
+    /// The version of the model that is not in use: with or without its diffuse lobe.
+    OTHER_BSDF: Parameters,
     /// The model's frame.
     FRAME: Frame,
     /// Back along the ray, in that frame.
@@ -78,6 +80,10 @@ layout! {
     LIGHT_SAMPLE: LightSample,
     /// The model's response to it.
     RESPONSE: BsdfValue,
+    /// The value of all its lobes, where `RESPONSE` is of those that are followed.
+    WHOLE_VALUE: Rgb,
+    /// The chance that the model picks a lobe that is not a delta.
+    SPREAD_CHANCE: f32,
     /// Where the path goes on, in the model's frame.
     SCATTERED: BsdfSample,
 }

@@ -26,6 +26,8 @@ pub struct Sky {
     branches: Vec<Branches>,
     /// The radiance, integrated over the sphere.
     pub fluence: f64,
+    /// Parts of the sky that are drawn as lights of their own.
+    pub lights: Vec<scene::Light>,
 }
 
 impl Sky {
@@ -42,7 +44,8 @@ impl Sky {
             columns: Distribution::default(),
             branches: Table::new(&[]),
         };
-        let mut sky = Self { environment, branches: Vec::new(), fluence: 4.0 * PI * f64::from(color.mean()) };
+        let mut sky =
+            Self { environment, branches: Vec::new(), lights: Vec::new(), fluence: 4.0 * PI * f64::from(color.mean()) };
         if let Some(described @ scene::Environment { image: Some(asset), .. }) = described {
             let image = textures.image(asset, Reading::Floats)?;
             let (rows, row_offset) =

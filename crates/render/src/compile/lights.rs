@@ -1,36 +1,32 @@
 //! The table of lights, and the chance of choosing each.
 
-use std::f64::consts::PI;
-
 use etendue_kernel::distribution::{Branches, Distribution};
-use etendue_kernel::geometry::{QuadricKind, ROUNDING, Vertex, triangle};
-use etendue_kernel::light::{Light, LightKind, area};
+use etendue_kernel::geometry::{QuadricKind, Vertex, triangle};
+use etendue_kernel::light::{Light, LightKind};
 use etendue_kernel::math::{Affine, Direction, Rgb};
 use etendue_kernel::{Features, NONE, Table};
-use etendue_scene::{self as scene, Scene};
+use etendue_scene::{self as scene, Method, Mis, Scene};
 use glam::Vec3;
 
-use super::Geometry;
 use super::distribution::{STEPS, distribute};
 use super::environment::Sky;
 use super::geometry::Source;
+use super::lamp::Lamp;
 use super::shapes::Form;
 use super::textures::TextureCompiler;
+use super::{Geometry, selection};
 use crate::{Error, Summary};
 
 pub struct Lights {
     pub lights: Vec<Light>,
     pub choice: Distribution,
     pub branches: Vec<Branches>,
+    /// Whether each light gets a shadow ray of its own.
+    pub in_turn: bool,
 }
 
-/// A light before it is placed by an instance and given its chance.
-#[derive(Clone, Copy)]
-struct Lamp {
-    light: Light,
-    /// The mean of its colour and texture.
-    brightness: f64,
-}
+/// Whitted's ray tracer visits every light, as long as there are no more than this.
+const MOST_IN_TURN: usize = 32;
 
 impl Lights {
     pub fn new(
@@ -42,27 +38,31 @@ impl Lights {
         summary: &mut Summary,
     ) -> Result<Self, Error> {
         let mut lamps = surface_lamps(geometry, sources, textures, summary)?;
-        for light in &scene.lights {
+        for light in scene.lights.iter().chain(&sky.lights) {
             lamps.push(free_lamp(light, textures)?);
         }
         summary.lights += scene.lights.len() as u64 + u64::from(sky.fluence > 0.0);
         // Scattered rays find a constant sky better than light samples could.
-        if sky.environment.is_mapped() {
+        let integrator = &scene.integrator;
+        let scatters = integrator.mis != Mis::None && matches!(integrator.method, Method::Path | Method::Direct);
+        if sky.environment.is_mapped() || (sky.environment.shines() && !scatters) {
             lamps.push(Lamp {
                 light: plain(LightKind::ENVIRONMENT, Affine::IDENTITY, Rgb::WHITE),
+                continues: false,
                 brightness: sky.fluence,
             });
         }
         Error::check_count("lights and emitting triangles", lamps.len(), STEPS)?;
 
-        let bounds = geometry.groups[0].bounds;
-        let cross_section = if bounds.is_empty() { 1.0 } else { PI * f64::from(bounds.size().length_squared()) / 4.0 };
-        let mut weights: Vec<f64> = lamps.iter().map(|lamp| lamp.power(cross_section)).collect();
-        limit_distant_share(&lamps, &mut weights);
-
+        let in_turn = integrator.method == Method::Whitted && lamps.len() <= MOST_IN_TURN;
+        let weights = if in_turn {
+            vec![1.0; lamps.len()]
+        } else {
+            selection::weights(&lamps, integrator.light_selection, geometry.groups[0].bounds)
+        };
         let choice = Distribution::new(lamps.len() as u32);
         let branches = bytemuck::zeroed_vec(choice.size() as usize);
-        let mut table = Self { lights: lamps.iter().map(|lamp| lamp.light).collect(), choice, branches };
+        let mut table = Self { lights: lamps.iter().map(|lamp| lamp.light).collect(), choice, branches, in_turn };
         distribute(&weights, &mut table.branches);
         for (index, light) in (0..).zip(&mut table.lights) {
             light.probability = choice.interval(&Table::new(&table.branches), 0, index).1;
@@ -73,6 +73,10 @@ impl Lights {
         Ok(table)
     }
 
+    pub fn can_be_sampled(&self) -> bool {
+        self.lights.iter().any(|light| light.probability > 0.0)
+    }
+
     pub fn features(&self) -> Features {
         let mut features = Features::default();
         for light in self.lights.iter().filter(|light| light.probability > 0.0) {
@@ -81,70 +85,6 @@ impl Lights {
             features.emitters |= light.primitive != NONE;
         }
         features
-    }
-}
-
-impl Lamp {
-    fn new(light: Light, textures: &TextureCompiler) -> Self {
-        let texture_mean = if light.texture == NONE { 1.0 } else { textures.mean(light.texture) };
-        Self { light, brightness: f64::from(light.color.mean()) * texture_mean }
-    }
-
-    fn is_distant(&self) -> bool {
-        self.light.kind.is_in(LightKind::DIRECTIONAL.bit() | LightKind::ENVIRONMENT.bit())
-    }
-
-    /// Exact for a flat light; for a curved one, by a quadrature.
-    fn area(&self) -> f64 {
-        let length = |scaled_normal: Vec3| scaled_normal.as_dvec3().length();
-        if self.light.kind.is_in(LightKind::FLAT) {
-            return length(area::flat_point(&self.light, [0.5; 2]).scaled_normal);
-        }
-        let point = |n: u8| [(f32::from(n) + 0.5) / 13.0, (f32::from(n) * 0.618).fract()];
-        (0..13).map(|n| length(area::curved_point(&self.light, point(n)).scaled_normal)).sum::<f64>() / 13.0
-    }
-
-    fn power(&self, cross_section: f64) -> f64 {
-        self.brightness
-            * match self.light.kind {
-                _ if self.is_distant() => cross_section,
-                LightKind::POINT => 4.0 * PI,
-                LightKind::SPOT => 4.0 * PI * (f64::from(self.light.to_world.x.length()) / 2.0).sin().powi(2),
-                _ => PI * self.area(),
-            }
-    }
-
-    /// This lamp of a group, in one of its instances.
-    fn placed(mut self, to_world: &Affine) -> Self {
-        let light = &mut self.light;
-        light.to_world = to_world.after(&light.to_world);
-        let Affine { x, y, z, origin } = light.to_world.abs();
-        let reach = x + y + z + origin + to_world.origin.abs();
-        light.error = if light.kind.is_in(LightKind::FLAT) {
-            light.side *= to_world.determinant().signum();
-            // A sliver's plane is not known as well as its corners are.
-            let (x, y) = (light.to_world.x, light.to_world.y);
-            let normal = x.cross(y).unit_or(Vec3::Z);
-            4.0 * (normal.dot(x).abs() + normal.dot(y).abs()) + 32.0 * ROUNDING * normal.abs().dot(reach)
-        } else {
-            32.0 * ROUNDING * reach.max_element()
-        };
-        self
-    }
-}
-
-/// How much of a distant light's power reaches what the camera sees is a guess, which a wide floor throws far off.
-/// So neither distant lights nor near ones are left with too few samples.
-fn limit_distant_share(lamps: &[Lamp], weights: &mut [f64]) {
-    let sum = |distant: bool| {
-        lamps.iter().zip(&*weights).filter(move |(lamp, _)| lamp.is_distant() == distant).map(|(_, w)| w)
-    };
-    let (distant, near): (f64, f64) = (sum(true).sum(), sum(false).sum());
-    if distant > 0.0 && near > 0.0 {
-        let share = (distant / (distant + near)).clamp(0.1, 0.75);
-        for (lamp, weight) in lamps.iter().zip(weights) {
-            *weight *= if lamp.is_distant() { share / distant } else { (1.0 - share) / near };
-        }
     }
 }
 
@@ -169,9 +109,11 @@ fn surface_lamps(
             geometry.objects[index].first_light = lamps.len() as u32;
             let (form, first) = (sources[index].form, geometry.objects[index].first_primitive);
             let count = if matches!(form, Form::Rectangle) { 1 } else { form.primitive_count() as u32 };
-            lamps.extend(
-                (first..first + count).map(|at| Lamp { light: shaped(geometry, form, at, lamp.light), ..lamp }),
-            );
+            lamps.extend((first..first + count).map(|at| Lamp {
+                light: shaped(geometry, form, at, lamp.light),
+                continues: at > first,
+                ..lamp
+            }));
             emitters += 1;
         }
         groups.push((lamps, emitters));

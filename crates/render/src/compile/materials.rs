@@ -23,6 +23,7 @@ pub struct Materials {
 impl Materials {
     pub fn note_in(&self, features: &mut Features) {
         for part in &self.parts {
+            features.absorption |= !part.absorption.is_black();
             features.relief |= !matches!(part.relief, Relief::Flat);
             for (models, texture) in features.textured_models.iter_mut().zip(part.inputs) {
                 *models |= u32::from(texture != NONE) << Class(part.class).model();
@@ -153,6 +154,7 @@ impl<'a> MaterialCompiler<'a> {
             class: Class::scattering(&bsdf, textured).0,
             inputs,
             relief: nest.relief,
+            absorption: Rgb::BLACK,
             weight: nest.weight,
             factors,
         });

@@ -4,10 +4,12 @@ mod camera;
 mod distribution;
 mod environment;
 mod geometry;
+mod lamp;
 mod lights;
 mod materials;
 mod mesh;
 mod models;
+mod selection;
 mod settings;
 mod shapes;
 #[cfg(test)]
@@ -15,9 +17,11 @@ mod tests;
 mod textures;
 
 use bytemuck::Zeroable;
-use etendue_kernel::light::Environment;
+use etendue_kernel::camera::Camera;
+use etendue_kernel::film::Filter;
+use etendue_kernel::integrator::Settings;
 use etendue_kernel::math::Affine;
-use etendue_kernel::texture::Textures;
+use etendue_kernel::sampler::Sampler;
 use etendue_kernel::{Features, SceneView, Table};
 use etendue_scene::Scene;
 pub use geometry::Geometry;
@@ -35,8 +39,10 @@ pub struct Compiled {
     lights: lights::Lights,
     sky: environment::Sky,
     pixels: Vec<u32>,
-    camera: etendue_kernel::camera::Camera,
-    settings: settings::Settings,
+    camera: Camera,
+    filter: Filter,
+    sampler: Sampler,
+    settings: Settings,
     features: Features,
 }
 
@@ -74,9 +80,12 @@ impl Compiled {
         materials.note_in(&mut features);
         textures.tables.note_in(&mut features);
         let order = PixelOrder { width: scene.film.width, height: scene.film.height };
+        let camera = camera::compile(&scene.camera, order);
         let compiled = Self {
-            settings: settings::Settings::new(scene, &features),
-            camera: camera::compile(&scene.camera, order),
+            filter: settings::filter(scene),
+            sampler: settings::sampler(&scene.sampler),
+            settings: settings::integrator(&scene.integrator, &lights, &camera, geometry.groups[0].bounds),
+            camera,
             textures: textures.finish(),
             pixels: order.table(),
             geometry,
@@ -94,8 +103,6 @@ impl Compiled {
 
     /// The scene as a kernel that reads `memory` sees it.
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> SceneView<'a> {
-        let textures: Textures = self.textures.view(memory);
-        let environment: Environment = self.sky.view(memory);
         SceneView {
             vertices: memory.table(&self.geometry.vertices),
             primitives: memory.table(&self.geometry.primitives),
@@ -110,12 +117,12 @@ impl Compiled {
             light_branches: memory.table(&self.lights.branches),
             parameters: memory.table(&self.materials.parameters),
             pixels: memory.table(&self.pixels),
-            textures,
-            environment,
+            textures: self.textures.view(memory),
+            environment: self.sky.view(memory),
             camera: self.camera,
-            filter: self.settings.filter,
-            sampler: self.settings.sampler,
-            settings: self.settings.integrator,
+            filter: self.filter,
+            sampler: self.sampler,
+            settings: self.settings,
             features: self.features,
         }
     }

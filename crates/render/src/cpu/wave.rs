@@ -147,7 +147,7 @@ impl Worker for Wave<'_> {
         self.radiance.clear();
         self.radiance.resize(batch.count as usize, Rgb::BLACK);
         for bounce in 1_u64.. {
-            integrator::advance(self);
+            integrator::advance(&self.scene.settings, self);
             if self.len == 0 && self.started == batch.count {
                 break;
             }

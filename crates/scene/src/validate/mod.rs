@@ -34,6 +34,7 @@ impl Scene {
         let validator = Validator { scene: self, checked_assets: RefCell::default() };
         view::camera(&self.camera).within("camera")?;
         view::film(&self.film).within("film")?;
+        view::integrator(&self.integrator).within("integrator")?;
         require(self.sampler.spp >= 1, || "must be at least 1".into()).within("spp").within("sampler")?;
         for (name, material) in &self.materials {
             validator.whole_material(material).within(name).within("materials")?;

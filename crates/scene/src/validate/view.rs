@@ -2,7 +2,7 @@
 
 use super::{Check, MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_SIDE, number, require};
 use crate::key::Within;
-use crate::{Camera, Film};
+use crate::{Camera, Film, Integrator, MAX_SHADOW_RAYS};
 
 pub fn camera(camera: &Camera) -> Check {
     number::point(camera.position).within("position")?;
@@ -39,4 +39,11 @@ pub fn film(film: &Film) -> Check {
         .into_iter()
         .try_for_each(|radius| number::positive(radius).and(number::between(radius, 0.0, MAX_FILTER_RADIUS)))
         .within("filter_radius")
+}
+
+pub fn integrator(integrator: &Integrator) -> Check {
+    let rays = integrator.shadow_rays;
+    require((1..=MAX_SHADOW_RAYS).contains(&rays), || format!("must be from 1 to {MAX_SHADOW_RAYS}, not {rays}"))
+        .within("shadow_rays")?;
+    integrator.distance.into_iter().try_for_each(number::positive).within("distance")
 }

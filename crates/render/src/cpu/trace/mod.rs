@@ -12,6 +12,7 @@ use std::mem::offset_of;
 
 use etendue_kernel::SceneView;
 use etendue_kernel::geometry::{Hit, Query, Ray};
+use etendue_kernel::integrator::View;
 use etendue_kernel::wave::{Column, queue, shadow};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -123,19 +124,28 @@ impl<'a> Tracer<'a> {
                 route::<S, $kind>(simd, queues, &mut lens, &mut next, count);
             }};
         }
+        let mut visits = (!SHADOW && specials.scene.settings.view == View::TraversalCost).then(|| vec![0.0; BLOCK]);
         loop {
-            match lens {
-                [0, 0, 0] => return traced,
-                [nodes, leaves, rest] if nodes >= leaves.max(rest) => {
-                    sweep!(0, |ray, node| walk.node::<SHADOW>(ray, node))
-                }
-                [_, leaves, rest] if leaves >= rest => {
+            let [nodes, leaves, rest] = lens;
+            let longest = if nodes >= leaves.max(rest) { 0 } else { 2 - usize::from(leaves >= rest) };
+            let count = nodes.max(leaves).max(rest);
+            if let Some(visits) = &mut visits {
+                queues[longest].rays[..count].iter().for_each(|&ray| visits[ray as usize] += 1.0);
+            }
+            match longest {
+                _ if count == 0 => break,
+                0 => sweep!(0, |ray, node| walk.node::<SHADOW>(ray, node)),
+                1 => {
                     walk.leaves::<SHADOW>(&mut queues[1], std::mem::take(&mut lens[1]), &mut self.hits, &mut next);
-                    route::<S, 1>(simd, queues, &mut lens, &mut next, leaves);
+                    route::<S, 1>(simd, queues, &mut lens, &mut next, count);
                 }
                 _ => sweep!(2, |ray, special| specials.step(&mut walk, ray, special)),
             }
         }
+        if let Some(visits) = visits {
+            block.distance[..BLOCK].copy_from_slice(&visits);
+        }
+        traced
     }
 }
 

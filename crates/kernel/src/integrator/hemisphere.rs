@@ -1,0 +1,81 @@
+//! Directions drawn with no regard for the BSDF, to show what importance sampling gains.
+
+use core::f32::consts::{FRAC_1_PI, TAU};
+
+use super::Hemisphere;
+use crate::SceneView;
+use crate::bsdf::{Bsdf, BsdfSample, BsdfValue, Scatter, Transport};
+use crate::light::LightSample;
+use crate::math::{Rgb, Vec3, warp};
+use crate::stage::material::{self, ModelStage, for_model};
+use crate::stage::stage;
+use crate::wave::scratch::{BSDF, FRAME, LIGHT_SAMPLE, POINT, RESPONSE, SCATTERED, SPREAD_CHANCE, VIEW};
+use crate::wave::{Class, Group, Lane};
+
+#[inline(always)]
+fn applies(scene: &SceneView, class: Class) -> bool {
+    scene.settings.hemisphere != Hemisphere::Bsdf && !Bsdf::is_only_delta(class.model())
+}
+
+/// Gives `RESPONSE` the density with which the direction of `LIGHT_SAMPLE` is really drawn.
+#[inline(always)]
+pub(super) fn restate_density(scene: &SceneView, class: Class, group: &mut impl Group) {
+    if applies(scene, class) {
+        for_model(class, group, FindSpreadChance);
+        group.run(Restate(Bsdf::is_opaque(class.model())));
+    }
+}
+
+/// Draws `SCATTERED` anew, unless it comes from a delta lobe.
+#[inline(always)]
+pub(super) fn redraw(scene: &SceneView, class: Class, group: &mut impl Group) {
+    if applies(scene, class) {
+        group.run(Aim(Bsdf::is_opaque(class.model())));
+        material::evaluate(scene, class, group, Transport::Radiance);
+        restate_density(scene, class, group);
+        group.run(Weigh);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct FindSpreadChance;
+
+impl ModelStage for FindSpreadChance {
+    #[inline(always)]
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
+        lane.set(SPREAD_CHANCE, lane.get(BSDF.as_type::<M>()).spread_chance(lane.get(VIEW)));
+    }
+}
+
+stage!(
+    fn Aim(scene: &SceneView, lane: &mut Lane, opaque: bool) {
+        let [u, v, choice, _] = lane.get(POINT);
+        let is_uniform = scene.settings.hemisphere == Hemisphere::Uniform;
+        let Vec3 { x, y, z } = if is_uniform { warp::cone([u, v], 1.0) } else { warp::cosine_hemisphere([u, v]) };
+        // No model that transmits mixes deltas with other lobes, so its `choice` is free to pick the side.
+        let local = Vec3::new(x, y, if opaque | (choice < 0.5) { z } else { -z });
+        lane.set(LIGHT_SAMPLE, LightSample { direction: lane.get(FRAME).to_world(local), ..lane.get(LIGHT_SAMPLE) });
+    }
+);
+
+stage!(
+    fn Restate(scene: &SceneView, lane: &mut Lane, opaque: bool) {
+        let cosine = lane.get(FRAME).normal.dot(lane.get(LIGHT_SAMPLE).direction);
+        let density =
+            if scene.settings.hemisphere == Hemisphere::Uniform { 1.0 / TAU } else { cosine.abs() * FRAC_1_PI };
+        let side_chance = if opaque { f32::from(cosine > 0.0) } else { 0.5 };
+        let pdf_solid_angle = density * side_chance * lane.get(SPREAD_CHANCE);
+        lane.set(RESPONSE, BsdfValue { pdf_solid_angle, ..lane.get(RESPONSE) });
+    }
+);
+
+stage!(
+    fn Weigh(_: &SceneView, lane: &mut Lane) {
+        let BsdfValue { value, pdf_solid_angle } = lane.get(RESPONSE);
+        let light = lane.get(FRAME).to_local(lane.get(LIGHT_SAMPLE).direction);
+        let weight = if pdf_solid_angle > 0.0 { value * (1.0 / pdf_solid_angle) } else { Rgb::BLACK };
+        if lane.get(SCATTERED).pdf_solid_angle != f32::INFINITY {
+            lane.set(SCATTERED, BsdfSample { light, weight, pdf_solid_angle, eta: 1.0 });
+        }
+    }
+);

@@ -1,0 +1,72 @@
+//! The switches that make one order of stages into each of the classic methods.
+
+use super::Heuristic;
+
+/// The integrator's settings.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Settings {
+    /// What the picture shows.
+    pub view: View,
+    /// The lobes along which paths go on.
+    pub follow: Follow,
+    /// How their directions are drawn.
+    pub hemisphere: Hemisphere,
+    /// How light samples and scattered rays share the light that both can find.
+    pub heuristic: Heuristic,
+    /// The most times a path scatters.
+    pub max_bounces: u32,
+    /// The first bounce at which Russian roulette may end a path.
+    pub roulette_start: u32,
+    /// The shadow rays at each vertex; 0 without next-event estimation, or if there is nothing to sample.
+    pub shadow_rays: u32,
+    /// The depth that is shown as white, or how far ambient occlusion looks.
+    pub distance: f32,
+    /// Each shadow ray goes to the light of its own number. All lights must be equally likely.
+    pub every_light: bool,
+    /// Camera rays pass through emitters and see a black sky.
+    pub hide_emitters: bool,
+}
+
+/// What the picture shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum View {
+    /// Radiance.
+    Light,
+    /// The shading normal.
+    Normals,
+    /// The distance to the first hit.
+    Depth,
+    /// The texture coordinates.
+    Uv,
+    /// How much of the hemisphere is open.
+    AmbientOcclusion,
+    /// The work of the camera ray. A tracer then reports the nodes and leaves that it visited as the hit's distance.
+    TraversalCost,
+}
+
+/// The lobes along which paths go on. All lobes respond to light samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Follow {
+    /// Every lobe (Kajiya 1986, "The Rendering Equation").
+    All,
+    /// All but diffuse lobes (Cook, Porter and Carpenter 1984, "Distributed Ray Tracing").
+    Glossy,
+    /// Only mirror reflection and refraction. Lamps count as points, and the sky as ambient light
+    /// (Whitted 1980, "An Improved Illumination Model for Shaded Display").
+    Mirrors,
+}
+
+/// How the directions of lobes that are not deltas are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Hemisphere {
+    /// By the model's own sampler.
+    Bsdf,
+    /// In proportion to the cosine.
+    Cosine,
+    /// With the same density everywhere.
+    Uniform,
+}

@@ -1,0 +1,70 @@
+//! One light's size and power.
+
+use std::f64::consts::PI;
+
+use etendue_kernel::NONE;
+use etendue_kernel::geometry::ROUNDING;
+use etendue_kernel::light::{Light, LightKind, area};
+use etendue_kernel::math::{Affine, Direction};
+use glam::Vec3;
+
+use super::textures::TextureCompiler;
+
+/// A light before it is placed by an instance and given its chance.
+#[derive(Clone, Copy)]
+pub struct Lamp {
+    pub light: Light,
+    /// The mean of its colour and texture.
+    pub brightness: f64,
+    /// Whether it is another triangle of the same object as the lamp before it.
+    pub continues: bool,
+}
+
+impl Lamp {
+    pub fn new(light: Light, textures: &TextureCompiler) -> Self {
+        let texture_mean = if light.texture == NONE { 1.0 } else { textures.mean(light.texture) };
+        Self { light, brightness: f64::from(light.color.mean()) * texture_mean, continues: false }
+    }
+
+    pub fn is_distant(&self) -> bool {
+        self.light.kind.is_in(LightKind::DIRECTIONAL.bit() | LightKind::ENVIRONMENT.bit())
+    }
+
+    /// Exact for a flat light; for a curved one, by a quadrature.
+    pub fn area(&self) -> f64 {
+        let length = |scaled_normal: Vec3| scaled_normal.as_dvec3().length();
+        if self.light.kind.is_in(LightKind::FLAT) {
+            return length(area::flat_point(&self.light, [0.5; 2]).scaled_normal);
+        }
+        let point = |n: u8| [(f32::from(n) + 0.5) / 13.0, (f32::from(n) * 0.618).fract()];
+        (0..13).map(|n| length(area::curved_point(&self.light, point(n)).scaled_normal)).sum::<f64>() / 13.0
+    }
+
+    pub fn power(&self, cross_section: f64) -> f64 {
+        self.brightness
+            * match self.light.kind {
+                _ if self.is_distant() => cross_section,
+                LightKind::POINT => 4.0 * PI,
+                LightKind::SPOT => 4.0 * PI * (f64::from(self.light.to_world.x.length()) / 2.0).sin().powi(2),
+                _ => PI * self.area(),
+            }
+    }
+
+    /// This lamp of a group, in one of its instances.
+    pub fn placed(mut self, to_world: &Affine) -> Self {
+        let light = &mut self.light;
+        light.to_world = to_world.after(&light.to_world);
+        let Affine { x, y, z, origin } = light.to_world.abs();
+        let reach = x + y + z + origin + to_world.origin.abs();
+        light.error = if light.kind.is_in(LightKind::FLAT) {
+            light.side *= to_world.determinant().signum();
+            // A sliver's plane is not known as well as its corners are.
+            let (x, y) = (light.to_world.x, light.to_world.y);
+            let normal = x.cross(y).unit_or(Vec3::Z);
+            4.0 * (normal.dot(x).abs() + normal.dot(y).abs()) + 32.0 * ROUNDING * normal.abs().dot(reach)
+        } else {
+            32.0 * ROUNDING * reach.max_element()
+        };
+        self
+    }
+}

@@ -1,0 +1,116 @@
+//! The light transport algorithm and its switches.
+
+use serde::{Deserialize, Serialize};
+
+/// The most light samples at one vertex.
+pub const MAX_SHADOW_RAYS: u32 = 256;
+
+/// The light transport algorithm and its settings. The switches change the noise, not what the picture converges to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Integrator {
+    /// The algorithm.
+    #[serde(rename = "type")]
+    pub method: Method,
+    /// The most times a path scatters: 0 shows emitters only, 1 is direct light. By default there is no limit.
+    pub max_bounces: Option<u32>,
+    /// Camera rays pass through emitters and see a black environment.
+    pub hide_emitters: bool,
+    /// Next-event estimation: whether lights are sampled. Without it, point, spot and directional lights are dark.
+    pub nee: bool,
+    /// Whether dim paths are ended at random.
+    pub russian_roulette: bool,
+    /// The first bounce at which that may happen.
+    pub russian_roulette_start: u32,
+    /// How the direction of a bounce is drawn.
+    pub hemisphere: Hemisphere,
+    /// How the light to be sampled is chosen.
+    pub light_selection: LightSelection,
+    /// The light samples at each vertex, or the rays of ambient occlusion.
+    pub shadow_rays: u32,
+    /// How light samples and bounces share the light that both can find.
+    pub mis: Mis,
+    /// The depth that is shown as white, or how far ambient occlusion looks. By default it follows the scene's size.
+    pub distance: Option<f32>,
+}
+
+impl Default for Integrator {
+    fn default() -> Self {
+        Self {
+            method: Method::Path,
+            max_bounces: None,
+            hide_emitters: false,
+            nee: true,
+            russian_roulette: true,
+            russian_roulette_start: 3,
+            hemisphere: Hemisphere::Bsdf,
+            light_selection: LightSelection::Power,
+            shadow_rays: 1,
+            mis: Mis::Power,
+            distance: None,
+        }
+    }
+}
+
+/// A light transport algorithm, or a view of the scene's geometry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// Path tracing.
+    Path,
+    /// Light that has scattered at most once.
+    Direct,
+    /// Whitted's ray tracer: hard shadows, mirror reflection and refraction.
+    Whitted,
+    /// Cook's ray tracer, which adds soft shadows and glossy reflection and refraction.
+    Distributed,
+    /// The shading normal n, as (n + 1) / 2.
+    Normals,
+    /// The distance along the camera ray, over `distance`.
+    Depth,
+    /// The texture coordinates in red and green, repeating every unit.
+    Uv,
+    /// The cosine-weighted share of directions that are open as far as `distance`.
+    #[serde(alias = "ao")]
+    AmbientOcclusion,
+    /// The nodes and leaves that the camera ray visits, in false colour.
+    TraversalCost,
+}
+
+/// How the direction of a bounce is drawn. Mirrors and smooth glass always take their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hemisphere {
+    /// With the same density everywhere.
+    Uniform,
+    /// In proportion to the cosine.
+    Cosine,
+    /// By the material's own sampler.
+    Bsdf,
+}
+
+/// How the light to be sampled is chosen. Within an object, triangles are always chosen by area.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LightSelection {
+    /// Each emitting object, light and sky equally often.
+    Uniform,
+    /// By surface area. A light without a surface counts as one of mean area.
+    Area,
+    /// By power.
+    Power,
+}
+
+/// How light samples and bounces share the light that both can find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mis {
+    /// In halves.
+    Uniform,
+    /// By their densities.
+    Balance,
+    /// By their squared densities.
+    Power,
+    /// Light samples take all.
+    None,
+}
