@@ -69,9 +69,9 @@ impl Placement {
 }
 
 impl SceneView<'_> {
-    /// Where an instance is.
+    /// Where an instance is at a ray's time.
     #[inline(always)]
-    pub fn placement(&self, instance: u32) -> Placement {
+    pub fn placement(&self, instance: u32, _time: f32) -> Placement {
         *self.placements.at(self.instances.at(instance).placement)
     }
 }

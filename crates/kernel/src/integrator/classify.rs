@@ -58,7 +58,7 @@ stage!(
         if (object.parts.count == 1 && !may_pass) || !(class.scatters() || class == Class::ENDING) {
             return;
         }
-        let ray = scene.placement(hit.instance).local_ray(&lane.get(RAY));
+        let ray = scene.placement(hit.instance, lane.get(RAY).time).local_ray(&lane.get(RAY));
         let (surface, path) = (scene.local_surface(&ray, &hit), lane.get(PATH));
         let front = surface.shading_normal.dot(ray.direction) < 0.0;
 

@@ -25,7 +25,7 @@ impl Specials<'_> {
     #[inline(always)]
     fn ray(&self, ray: usize, instance: u32) -> Ray {
         let world = columns::read(self.rows, self.rays, self.first + ray);
-        if instance == 0 { world } else { self.scene.placement(instance).local_ray(&world) }
+        if instance == 0 { world } else { self.scene.placement(instance, world.time).local_ray(&world) }
     }
 
     #[inline(always)]
