@@ -73,7 +73,7 @@ impl Picture {
         let (width, height) = (self.width as usize, self.height as usize);
         let channels = SpecificChannels::rgb(|Vec2(x, y)| <(f32, f32, f32)>::from(self.pixels[y * width + x]));
         let encoding =
-            Encoding { compression: Compression::ZIP16, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
+            Encoding { compression: Compression::PIZ, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
         let image = exr::image::Image::from_encoded_channels((width, height), encoding, channels);
         // The encoder starts threads of its own.
         let writer = if rayon::current_num_threads() > 1 { image.write() } else { image.write().non_parallel() };

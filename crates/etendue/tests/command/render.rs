@@ -124,3 +124,20 @@ fn closed_pipes_do_not_stop_it() {
     }
     assert_eq!(folder.files(), ["room.exr", "room.png", "room.xml"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_gets_a_bar_with_the_time_left() {
+    use std::io::Read;
+
+    let (folder, terminal) = (Folder::with_room(), nix::pty::openpty(None, None).unwrap());
+    let arguments = "render room.xml --time 1";
+    let mut child =
+        folder.command(arguments).env("TERM", "xterm").stderr(terminal.slave).spawn().unwrap();
+    let mut shown = Vec::new();
+    // On Linux the end of a terminal is an error.
+    _ = std::fs::File::from(terminal.master).read_to_end(&mut shown);
+    assert!(child.wait().unwrap().success());
+    let shown = String::from_utf8(shown).unwrap();
+    assert!(shown.contains("Rendering [") && shown.contains(" s left"), "{shown}");
+}

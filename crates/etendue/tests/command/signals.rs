@@ -2,9 +2,13 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Lines};
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{Child, ChildStderr, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
+
+use nix::sys::signal::Signal::{self, SIGINT, SIGTERM};
+use nix::sys::signal::kill;
+use nix::unistd::Pid;
 
 use crate::support::{Folder, assert_near, mean};
 
@@ -33,9 +37,8 @@ impl Running {
     }
 
     /// Sends the signal, and gives the exit status.
-    fn stop(&mut self, signal: &str) -> Option<i32> {
-        let kill = format!("kill -{signal} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    fn stop(&mut self, signal: Signal) -> Option<i32> {
+        kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
         self.child.wait().unwrap().code()
     }
 }
@@ -48,7 +51,7 @@ impl Drop for Running {
 
 #[test]
 fn a_signal_writes_the_picture_so_far() {
-    for signal in ["INT", "TERM"] {
+    for signal in [SIGINT, SIGTERM] {
         let folder = Folder::with_case("furnace");
         let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} --stats stats.json"));
         render.wait_for_samples();
@@ -68,7 +71,7 @@ fn a_signal_during_loading_leaves_old_pictures_alone() {
     folder.write("scene.xml", format!("<scene version='3.0.0'><shape type='sphere'>{unread}</shape></scene>"));
     let mut render = Running::start(&folder, "render scene.xml");
     render.wait_for("unread_");
-    assert_eq!(render.stop("INT"), Some(130));
+    assert_eq!(render.stop(SIGINT), Some(130));
     assert_eq!(folder.files(), ["scene.png", "scene.xml"]);
     assert_eq!(folder.text("scene.png"), "old");
 }
@@ -80,7 +83,7 @@ fn an_output_that_fails_does_not_cost_the_others() {
     let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} -o gone/a.exr -o b.exr"));
     render.wait_for_samples();
     fs::remove_dir(folder.path("gone")).unwrap();
-    assert_eq!(render.stop("INT"), Some(1));
+    assert_eq!(render.stop(SIGINT), Some(1));
     render.wait_for("cannot write gone/a.exr");
     assert_eq!(folder.files(), ["b.exr", "scene.xml"]);
 }
@@ -91,7 +94,7 @@ fn a_stopped_study_keeps_the_variants_that_are_done() {
     let variants = "label=done label=stopped path path path path path path";
     let mut study = Running::start(&folder, &format!("study scene.xml {variants} --time 0.5 --reference-spp 4"));
     study.wait_for("Variant 2");
-    assert_eq!(study.stop("INT"), Some(130));
+    assert_eq!(study.stop(SIGINT), Some(130));
     assert!(folder.text("scene-study.csv").contains("\ndone,"));
     assert!(folder.text("scene-study.html").contains("\"done\""));
 }

@@ -90,3 +90,11 @@ fn mistakes_are_found_before_anything_is_rendered() {
         folder.refuse(&format!("study room.xml {arguments} --spp 4000000000"), status, text);
     }
 }
+
+#[test]
+fn a_time_gives_one_row_for_each_distinct_picture() {
+    let folder = Folder::with_room();
+    folder.succeed("study room.xml path --time 1e-9 --size 400x300 --threads 1 --reference-spp 1");
+    let rows = rows(&folder, "room-study.csv");
+    assert_eq!((rows.len(), number(&rows[0], "spp"), number(&rows[0], "budget_share")), (1, 1.0, 1.0));
+}

@@ -61,6 +61,8 @@ pub fn measure(job: &Job, variant: &Variant, limit: Limit, reference: &Picture) 
         let picture = Picture::from(&film);
         let comparison = Comparison::new(&picture, reference, Range::Hdr, DEFAULT_PIXELS_PER_DEGREE)?;
         let (spp, rays, metrics) = (film.spp(), film.rays(), comparison.metrics());
+        // Times that are too short for two samples all give the same picture.
+        measurements.pop_if(|last: &mut Measurement| last.spp == spp);
         measurements.push(Measurement { budget_share, spp, seconds, rays, metrics });
         if budget_share == 1.0 {
             layers = Some(Layers {
