@@ -76,19 +76,23 @@ impl Fractal {
             if filled == 0 {
                 return;
             }
-            for (&column, color) in columns[..filled].iter().zip(self.colors(points)) {
+            let [red, green, blue] = self.colors(points);
+            for (lane, &column) in columns[..filled].iter().enumerate() {
+                let color = Rgb::new(red[lane], green[lane], blue[lane]);
                 pixels[column] = (Rgb::from(pixels[column]) + color * weight).to_array();
             }
         }
     }
 
+    /// One array for each channel, so that the palette vectorises.
     #[inline(always)]
-    fn colors(&self, points: [[f64; LANES]; 2]) -> [Rgb; LANES] {
+    fn colors(&self, points: [[f64; LANES]; 2]) -> [[f32; LANES]; 3] {
         let counts = escape_counts(points, self.julia, self.iterations);
-        let mut colors = [Rgb::BLACK; LANES];
-        for (color, count) in colors.iter_mut().zip(counts) {
-            *color = palette(count.map(|count| if self.smooth { count } else { floor(count) }));
+        let [mut red, mut green, mut blue] = [[0.0; LANES]; 3];
+        for lane in 0..LANES {
+            let count = if self.smooth | counts[lane].is_infinite() { counts[lane] } else { floor(counts[lane]) };
+            [red[lane], green[lane], blue[lane]] = palette(count).to_array();
         }
-        colors
+        [red, green, blue]
     }
 }

@@ -1,6 +1,5 @@
 //! The Mandelbrot and Julia sets, by the time that z ← z² + c takes to escape.
 
-use core::array::from_fn;
 use core::f32::consts::LOG2_E;
 use core::ops::{Add, Mul, Sub};
 
@@ -34,23 +33,22 @@ impl Real for f64 {
 }
 
 /// The smooth escape count `n + 1 − log₂ log₂ |zₙ|` of `N` points, given as their real and their imaginary parts;
-/// `None` for one that has not escaped within `iterations` steps.
+/// infinity for one that has not escaped within `iterations` steps.
 ///
 /// With a `julia` constant a point is z₀, and without one it is c, for the Mandelbrot set. The orbits advance in
 /// step, which vectorises, and no result depends on the other points.
 #[inline(always)]
-pub fn escape_counts<T: Real, const N: usize>(
-    points: [[T; N]; 2],
-    julia: Option<[T; 2]>,
-    iterations: u32,
-) -> [Option<f32>; N] {
+pub fn escape_counts<T: Real, const N: usize>(points: [[T; N]; 2], julia: Option<[T; 2]>, iterations: u32) -> [f32; N] {
     let (zero, one, bound) = (T::from(0.0), T::from(1.0), T::from(ESCAPE_RADIUS_SQUARED));
     let ([mut x, mut y], [cx, cy]) = match julia {
         Some([cx, cy]) => (points, [[cx; N], [cy; N]]),
         None => ([[zero; N]; 2], points),
     };
     let mut counts = [zero; N];
-    let mut trapped: [bool; N] = from_fn(|i| julia.is_none() & in_cardioid_or_disk(cx[i], cy[i]));
+    let mut trapped = [false; N];
+    for i in 0..N {
+        trapped[i] = julia.is_none() & in_cardioid_or_disk(cx[i], cy[i]);
+    }
     let (mut earlier_x, mut earlier_y) = (x, y);
     let mut steps = 0;
     while steps < iterations && (0..N).fold(false, |any, i| any | !trapped[i] & (x[i] * x[i] + y[i] * y[i] <= bound)) {
@@ -66,16 +64,18 @@ pub fn escape_counts<T: Real, const N: usize>(
         }
         steps += burst;
         // Brent's cycle detection. Only an exact repeat counts, so it never changes a result.
-        trapped = from_fn(|i| trapped[i] | (x[i] == earlier_x[i]) & (y[i] == earlier_y[i]));
+        for i in 0..N {
+            trapped[i] |= (x[i] == earlier_x[i]) & (y[i] == earlier_y[i]);
+        }
         if steps.is_power_of_two() {
             (earlier_x, earlier_y) = (x, y);
         }
     }
-    let mut smooth = [None; N];
+    let mut smooth = [0.0; N];
     for i in 0..N {
         let radius_squared = x[i] * x[i] + y[i] * y[i];
         let count = counts[i].to_f32() + 1.0 - LOG2_E * ln(0.5 * LOG2_E * ln(radius_squared.to_f32()));
-        smooth[i] = if radius_squared <= bound { None } else { Some(count) };
+        smooth[i] = if radius_squared <= bound { f32::INFINITY } else { count };
     }
     smooth
 }
@@ -90,15 +90,17 @@ fn in_cardioid_or_disk<T: Real>(x: T, y: T) -> bool {
 
 /// The colour of an escape count: black for the set, and outside it a cycle through blue, white and orange.
 #[inline(always)]
-pub fn palette(count: Option<f32>) -> Rgb {
+pub fn palette(count: f32) -> Rgb {
     // Counts crowd together near the set, which the square root evens out.
-    let turns = safe_sqrt(count.unwrap_or(0.0)) / 10.0;
+    let turns = safe_sqrt(count) * 0.1;
     let wave = |lag: f32| square(0.5 - 0.5 * sin_cos_turns(turns - lag).1);
-    if count.is_some() { Rgb::new(wave(0.2), wave(0.12), wave(0.02)) } else { Rgb::BLACK }
+    if count < f32::INFINITY { Rgb::new(wave(0.2), wave(0.12), wave(0.02)) } else { Rgb::BLACK }
 }
 
 #[cfg(test)]
 mod tests {
+    use core::array::from_fn;
+
     use super::*;
 
     /// The definition, with no shortcut.
@@ -117,8 +119,8 @@ mod tests {
                 for (x, count) in xs.into_iter().zip(escape_counts([xs, [y; 64]], julia, iterations)) {
                     let (z, c) = julia.map_or(([0.0; 2], [x, y]), |c| ([x, y], c));
                     let expected = plain_count(z, c, iterations);
-                    assert_eq!(count.is_some(), expected.is_some(), "at {x} + {y}i");
-                    assert!((f64::from(count.unwrap_or(0.0)) - expected.unwrap_or(0.0)).abs() < 1e-3);
+                    assert_eq!(count.is_finite(), expected.is_some(), "at {x} + {y}i");
+                    assert!(expected.is_none_or(|expected| (f64::from(count) - expected).abs() < 1e-3));
                 }
             }
         }
@@ -129,8 +131,8 @@ mod tests {
     fn the_julia_set_of_zero_is_the_unit_disk() {
         for radius in [0.3_f32, 0.99, 1.01, 1.5, 2.0, 20.0, 1000.0] {
             let [count] = escape_counts([[0.6 * radius], [0.8 * radius]], Some([0.0; 2]), 100);
-            assert_eq!(count.is_some(), radius > 1.0);
-            assert!(count.is_none_or(|count| (count - 1.0 + radius.log2().log2()).abs() < 1e-3));
+            assert_eq!(count.is_finite(), radius > 1.0);
+            assert!(radius < 1.0 || (count - 1.0 + radius.log2().log2()).abs() < 1e-3);
         }
     }
 }

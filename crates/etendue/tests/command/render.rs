@@ -132,8 +132,7 @@ fn a_terminal_gets_a_bar_with_the_time_left() {
 
     let (folder, terminal) = (Folder::with_room(), nix::pty::openpty(None, None).unwrap());
     let arguments = "render room.xml --time 1";
-    let mut child =
-        folder.command(arguments).env("TERM", "xterm").stderr(terminal.slave).spawn().unwrap();
+    let mut child = folder.command(arguments).env("TERM", "xterm").stderr(terminal.slave).spawn().unwrap();
     let mut shown = Vec::new();
     // On Linux the end of a terminal is an error.
     _ = std::fs::File::from(terminal.master).read_to_end(&mut shown);
