@@ -108,7 +108,7 @@ fn find(scene: &SceneView, from: Vec3, direction: Vec3) -> (Rgb, f32) {
         return scene.environment.look_up(&scene.textures, direction);
     }
     let instance = scene.instances.len() - 1;
-    let ray = scene.placement(instance).local_ray(&Ray::new(from, direction));
+    let ray = scene.placement(instance, 0.0).local_ray(&Ray::new(from, direction));
     let (sheared, axis) = Sheared::new(ray.origin, ray.direction);
     for primitive in 0..scene.primitives.len() {
         let shape = scene.primitives.at(primitive);
@@ -118,7 +118,7 @@ fn find(scene: &SceneView, from: Vec3, direction: Vec3) -> (Rgb, f32) {
         };
         for distance in distances.into_iter().filter(|&distance| distance > 0.0) {
             let local = scene.local_surface(&ray, &Hit { distance, primitive, instance });
-            let surface = scene.placement(instance).world_surface(&local);
+            let surface = scene.placement(instance, 0.0).world_surface(&local);
             if surface.normal.dot(direction) < 0.0 {
                 let light = scene.light_at(scene.objects.at(shape.object), &Hit { distance, primitive, instance });
                 let radiance = light.color * scene.textures.color(light.texture, (&surface).into());
