@@ -2,6 +2,7 @@
 //!
 //! Space is right-handed with y up, angles are degrees, and colours are linear RGB with the sRGB primaries.
 
+mod accelerator;
 mod asset;
 mod camera;
 mod files;
@@ -22,6 +23,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use accelerator::*;
 pub use asset::*;
 pub use camera::*;
 pub use files::AssetMut;
@@ -52,6 +54,8 @@ pub struct Scene {
     pub sampler: Sampler,
     /// The light transport algorithm.
     pub integrator: Integrator,
+    /// How rays find what they meet.
+    pub accelerator: Accelerator,
     /// Materials that objects refer to by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<String, Material>,

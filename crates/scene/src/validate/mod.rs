@@ -1,5 +1,6 @@
 //! Checks that a scene can be compiled.
 
+mod accelerator;
 mod asset;
 mod light;
 mod material;
@@ -35,6 +36,7 @@ impl Scene {
         view::camera(&self.camera).within("camera")?;
         view::film(&self.film).within("film")?;
         view::integrator(&self.integrator).within("integrator")?;
+        accelerator::accelerator(&self.accelerator).within("accelerator")?;
         require(self.sampler.spp >= 1, || "must be at least 1".into()).within("spp").within("sampler")?;
         for (name, material) in &self.materials {
             validator.whole_material(material).within(name).within("materials")?;

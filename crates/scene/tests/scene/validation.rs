@@ -17,6 +17,8 @@ fn each_bad_value_is_reported_under_its_key() {
         ("film.height", "0"),
         ("film.filter_radius", "0"),
         ("sampler.spp", "0"),
+        ("accelerator.max_depth", "65"),
+        ("accelerator.leaf_size", "0"),
         ("materials.water.ior", "0"),
         ("materials.gold.roughness_v", "-1"),
         ("materials.pane.opacity", "1.5"),
