@@ -20,7 +20,7 @@ mod picture;
 pub use etendue_import::{Error as LoadError, Loaded, load, read_image};
 pub use etendue_render::{
     Device, DeviceInfo, Error as RenderError, Film, InstructionSet, Limit, Options, Progress, Renderer, Summary,
-    TreeSummary,
+    TreeSummary, devices,
 };
 pub use etendue_scene::{self as scene, Scene};
 pub use picture::{Format, Picture};

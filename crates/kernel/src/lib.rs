@@ -3,6 +3,7 @@
 //! The crate does no allocation and no I/O. docs/architecture.md has the rules that keep its loops vectorised.
 
 #![no_std]
+#![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 
 pub mod bsdf;
 pub mod camera;
@@ -10,6 +11,7 @@ pub mod distribution;
 pub mod film;
 pub mod fractal;
 pub mod geometry;
+pub mod gpu;
 pub mod integrator;
 pub mod light;
 pub mod material;

@@ -59,7 +59,7 @@ pub struct SceneView<'a> {
 }
 
 /// Which of the rarer things a scene has.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Features {
     /// A bit for each [`LightKind`] that can be chosen.
@@ -87,6 +87,17 @@ impl Features {
     #[inline(always)]
     pub fn has_light(&self, kinds: u32) -> bool {
         self.light_kinds & kinds != 0
+    }
+
+    /// Whether some part of the model with this number has a texture for `input`.
+    #[inline(always)]
+    pub fn has_texture(&self, model: u32, input: Input) -> bool {
+        // Not an index, which would make the GPU copy the whole scene to local memory.
+        let mut models = 0;
+        for (other, textured) in Input::ALL.into_iter().zip(self.textured_models) {
+            models |= textured & u32::from(other == input).wrapping_neg();
+        }
+        models >> (model & 31) & 1 != 0
     }
 
     /// Notes that a light of this kind can be chosen.

@@ -3,15 +3,20 @@
 mod bvh;
 mod compile;
 mod cpu;
+mod device;
 mod error;
 mod film;
+mod gpu;
 mod renderer;
 mod schedule;
 mod summary;
 
 pub use cpu::InstructionSet;
+pub use device::{Device, DeviceInfo, Options, devices};
 pub use error::Error;
 pub use film::Film;
-pub use renderer::{Device, DeviceInfo, Options, Renderer};
+#[cfg(feature = "emulator")]
+pub use gpu::Emulator;
+pub use renderer::Renderer;
 pub use schedule::{Limit, Progress};
 pub use summary::{Summary, TreeSummary};

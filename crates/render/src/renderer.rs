@@ -5,47 +5,14 @@ use std::ops::ControlFlow;
 use etendue_scene::Scene;
 
 use crate::compile::Compiled;
-use crate::cpu::{Cpu, InstructionSet};
+use crate::device::{Backend, Candidates};
 use crate::schedule::Schedule;
-use crate::{Error, Film, Limit, Progress, Summary};
-
-/// Where to render.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Device {
-    /// On the GPUs if there are any and the scene fits them, otherwise on the CPU.
-    #[default]
-    Auto,
-    /// On the CPU.
-    Cpu,
-    /// On NVIDIA GPUs.
-    Cuda,
-}
-
-/// How to use the machine. None of it changes what the picture converges to.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// Where to render.
-    pub device: Device,
-    /// How many threads the CPU uses; by default one for each core.
-    pub threads: Option<usize>,
-    /// The CPU's vector instructions; by default the best it has.
-    pub instruction_set: InstructionSet,
-}
-
-/// The device that a renderer uses.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DeviceInfo {
-    /// `cpu` or `cuda`.
-    pub kind: &'static str,
-    /// For people.
-    pub description: String,
-}
+use crate::{DeviceInfo, Error, Film, Limit, Options, Progress, Summary};
 
 /// A compiled scene on a device.
 pub struct Renderer {
     scene: Compiled,
-    cpu: Cpu,
+    backend: Backend,
     summary: Summary,
     device: DeviceInfo,
 }
@@ -53,14 +20,11 @@ pub struct Renderer {
 impl Renderer {
     /// Compiles a scene whose assets are loaded. The renderer keeps no reference to it.
     pub fn new(scene: &Scene, options: &Options) -> Result<Self, Error> {
-        if options.device == Device::Cuda {
-            return Err(Error::Gpu("this build has no GPU code".into()));
-        }
+        let candidates = Candidates::find(options.device)?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build()?;
         let (scene, mut summary) = threads.install(|| Compiled::new(scene))?;
-        let cpu = Cpu::new(&scene, threads, options.instruction_set, &mut summary.tree);
-        let device = DeviceInfo { kind: "cpu", description: cpu.description() };
-        Ok(Self { scene, cpu, summary, device })
+        let backend = Backend::new(&scene, candidates, threads, options.instruction_set, &mut summary)?;
+        Ok(Self { device: backend.info(), scene, backend, summary })
     }
 
     /// Figures about the scene.
@@ -76,7 +40,7 @@ impl Renderer {
     /// Renders a picture. `watch` is called many times a second, from any thread, and can end the render early.
     pub fn render(&self, limit: Limit, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Result<Film, Error> {
         let schedule = Schedule::new(self.scene.order, limit, watch);
-        self.cpu.render(&self.scene, &schedule)?;
+        self.backend.render(&self.scene, &schedule)?;
         Ok(schedule.into_film())
     }
 }

@@ -3,7 +3,7 @@
 use super::Heuristic;
 
 /// The integrator's settings.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Settings {
     /// What the picture shows.

@@ -1,23 +1,11 @@
-//! Elementary functions as branch-free polynomials, which vectorise and give the same bits on every processor.
+//! Elementary functions as branch-free polynomials, which vectorise and give the same bits on every CPU.
 
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2, TAU};
 
-use super::{floor, sqrt, truncate};
+use super::{floor, max, min, sqrt, truncate};
 
 /// The largest `f32` below 1.
 pub const ONE_BELOW: f32 = 1.0 - f32::EPSILON / 2.0;
-
-/// The greater value; `bound` if `x` is NaN. One instruction, unlike `f32::max`.
-#[inline(always)]
-pub fn max(x: f32, bound: f32) -> f32 {
-    if x > bound { x } else { bound }
-}
-
-/// The lesser value; `bound` if `x` is NaN.
-#[inline(always)]
-pub fn min(x: f32, bound: f32) -> f32 {
-    if x < bound { x } else { bound }
-}
 
 /// `x` within its bounds; `low` if it is NaN.
 #[inline(always)]

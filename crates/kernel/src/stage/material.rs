@@ -17,7 +17,7 @@ pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group) {
     Bsdf::for_kind(class.model(), Load(scene, group));
     if class.is_textured() {
         for input in Input::ALL {
-            if scene.features.textured_models[input as usize] >> class.model() & 1 != 0 {
+            if scene.features.has_texture(class.model(), input) {
                 texture::read_input(scene, group, input);
                 for_model(class, group, ApplyTexture(input));
             }

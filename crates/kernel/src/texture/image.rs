@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Textures, UvMap};
-use crate::math::{Rgb, Vec2, clamp, floor, max, polynomial, sqrt, truncate};
+use crate::math::{Rgb, Vec2, byte_value, clamp, floor, max, polynomial, sqrt, truncate};
 
 /// How an image's pixels are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -21,8 +21,7 @@ impl Encoding {
     /// The linear colour of a pixel of bytes.
     #[inline(always)]
     pub fn decode(self, word: u32) -> Rgb {
-        let [r, g, b] = [word & 0xff, word >> 8 & 0xff, word >> 16 & 0xff];
-        let raw = Rgb::new(r as i32 as f32, g as i32 as f32, b as i32 as f32) * (1.0 / 255.0);
+        let raw = Rgb::new(byte_value(word, 0), byte_value(word, 1), byte_value(word, 2)) * (1.0 / 255.0);
         if self == Self::SRGB_BYTES {
             Rgb::new(decode_srgb(raw.r), decode_srgb(raw.g), decode_srgb(raw.b))
         } else {

@@ -54,15 +54,15 @@ pub trait Step: Copy {
 /// What an integrator needs of a device.
 pub trait Device {
     /// Fills the queue's free places with samples of the batch that have not been started, and runs `step` on those.
-    fn refill(&mut self, step: impl Step);
+    fn refill<S: Step>(&mut self, step: S);
 
     /// Answers the rays of the queue, or those of the shadow queue.
     fn trace(&mut self, query: Query);
 
     /// Runs `step` on the whole queue.
-    fn visit(&mut self, step: impl Step);
+    fn visit<S: Step>(&mut self, step: S);
 
     /// Sorts the queue by class and runs `step` on all paths that are not finished.
     /// Those of classes that go on are the new queue.
-    fn shade(&mut self, step: impl Step);
+    fn shade<S: Step>(&mut self, step: S);
 }

@@ -37,6 +37,11 @@ impl LeafModel {
     }
 }
 
+/// The diagonal of an octant, whose bits say along which axes it runs backwards.
+pub fn octant_direction(octant: usize) -> glam::Vec3A {
+    [1, 2, 4].map(|bit| if octant & bit == 0 { 1.0 } else { -1.0 }).into()
+}
+
 /// A tree for each group, the world's first.
 pub fn build(geometry: &Geometry, model: LeafModel, summary: &mut TreeSummary) -> Vec<Tree> {
     let build_group = |group| Tree::new(geometry.items(group).collect(), model);

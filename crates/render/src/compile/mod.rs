@@ -42,7 +42,7 @@ pub struct Compiled {
     camera: Camera,
     filter: Filter,
     sampler: Sampler,
-    settings: Settings,
+    pub settings: Settings,
     features: Features,
 }
 

@@ -17,6 +17,10 @@ use crate::compile::{Compiled, Host};
 use crate::schedule::Schedule;
 use crate::{Error, TreeSummary};
 
+pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
+    format!("CPU, {threads} thread{}, {}", if threads == 1 { "" } else { "s" }, instruction_set.name())
+}
+
 pub struct Cpu {
     threads: ThreadPool,
     instruction_set: InstructionSet,
@@ -37,8 +41,7 @@ impl Cpu {
     }
 
     pub fn description(&self) -> String {
-        let threads = self.threads.current_num_threads();
-        format!("CPU, {threads} thread{}, {}", if threads == 1 { "" } else { "s" }, self.instruction_set.name())
+        describe(self.threads.current_num_threads(), self.instruction_set)
     }
 
     pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {

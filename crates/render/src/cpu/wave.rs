@@ -104,7 +104,7 @@ impl<'a> Wave<'a> {
 }
 
 impl Device for Wave<'_> {
-    fn refill(&mut self, step: impl Step) {
+    fn refill<S: Step>(&mut self, step: S) {
         let fresh = (CAPACITY - self.len).min((self.batch.count - self.started) as usize);
         self.run(step, self.len..self.len + fresh, Class::FINISHED);
         self.len += fresh;
@@ -122,11 +122,11 @@ impl Device for Wave<'_> {
         };
     }
 
-    fn visit(&mut self, step: impl Step) {
+    fn visit<S: Step>(&mut self, step: S) {
         self.run(step, 0..self.len, Class::FINISHED);
     }
 
-    fn shade(&mut self, step: impl Step) {
+    fn shade<S: Step>(&mut self, step: S) {
         let starts = self.sort();
         let Stores { queue, unsorted, .. } = &mut self.stores[0];
         dispatch!(self.instruction_set.0, simd => transpose::pack(simd, queue, self.len, unsorted));

@@ -2,7 +2,9 @@
 
 mod camera;
 mod furnace;
+mod gpu;
 mod instances;
+mod integrators;
 mod lamps;
 mod lights;
 mod materials;
@@ -10,3 +12,4 @@ mod precision;
 mod scenes;
 mod schedule;
 mod support;
+mod switches;

@@ -8,7 +8,7 @@ use etendue_scene::Scene;
 use crate::scenes::*;
 use crate::support::{assert_close, expose, go_on, render};
 
-fn everything() -> Scene {
+pub fn everything() -> Scene {
     let mut scene = sized(scene(&[EVERYTHING]), 61, 43);
     scene.film.filter = etendue_scene::Filter::Gaussian;
     scene

@@ -3,17 +3,28 @@
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 
-use etendue_render::{Device, Film, Limit, Options, Progress, Renderer};
+use etendue_render::{Device, Emulator, Film, Limit, Options, Progress, Renderer};
 use etendue_scene::Scene;
 
-/// Every render of these tests goes through here.
+/// The device under test: `cpu` unless `ETENDUE_TEST_DEVICE` says `emulated` or `cuda`.
+pub fn device() -> Device {
+    match std::env::var("ETENDUE_TEST_DEVICE").as_deref() {
+        Ok("cuda") => Device::Cuda,
+        Ok("emulated") => Device::Emulated { emulator: Emulator::default(), fall_back: false },
+        Ok("cpu") | Err(_) => Device::Cpu,
+        Ok(other) => panic!("ETENDUE_TEST_DEVICE is `{other}`, not `cpu`, `emulated` or `cuda`"),
+    }
+}
+
+/// Every render of these tests goes through here. The default device stands for the one under test.
 pub fn expose(
     scene: &Scene,
     options: Options,
     limit: Limit,
     watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
 ) -> Film {
-    let film = Renderer::new(scene, &Options { device: Device::Cpu, ..options }).unwrap().render(limit, watch).unwrap();
+    let device = if options.device == Device::default() { device() } else { options.device };
+    let film = Renderer::new(scene, &Options { device, ..options }).unwrap().render(limit, watch).unwrap();
     assert_eq!(film.non_finite_samples(), 0);
     film
 }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod console;
+mod devices;
 mod failure;
 mod fractal;
 mod info;
@@ -47,6 +48,8 @@ enum Command {
     Study(study::Arguments),
     /// Draw the Mandelbrot set or a Julia set
     Fractal(fractal::Arguments),
+    /// List the devices that can render, and why others cannot
+    Devices,
 }
 
 fn main() -> ExitCode {
@@ -63,5 +66,6 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::Compare(arguments) => compare::run(arguments),
         Command::Study(arguments) => study::run(arguments),
         Command::Fractal(arguments) => fractal::run(arguments),
+        Command::Devices => devices::run(),
     }
 }

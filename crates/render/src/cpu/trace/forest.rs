@@ -1,7 +1,6 @@
 //! The BVH as the CPU traverses it: eight boxes or eight triangles side by side.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3A;
 use rayon::prelude::*;
 
 use crate::TreeSummary;
@@ -118,7 +117,7 @@ impl Node {
         let boxes: [Bounds; WIDTH] = std::array::from_fn(|slot| children.get(slot).map_or(Bounds::EMPTY, |c| c.bounds));
         let planes = std::array::from_fn(|row| boxes.map(|bounds| [bounds.min, bounds.max][row % 2][row / 2]));
         let orders = std::array::from_fn(|octant| {
-            let direction = Vec3A::from_array([1, 2, 4].map(|bit| if octant & bit == 0 { 1.0 } else { -1.0 }));
+            let direction = bvh::octant_direction(octant);
             let depths: [f32; WIDTH] = std::array::from_fn(|slot| {
                 children.get(slot).map_or(0.0, |child| child.bounds.middle().dot(direction))
             });

@@ -1,0 +1,27 @@
+//! The usual settings, for which shading is compiled a second time. Registers are allotted for a whole entry point,
+//! so a feature that a scene does not use would still slow it.
+
+use crate::integrator::{Follow, Hemisphere, Settings};
+use crate::sampler::{Pattern, Sampler};
+use crate::{Features, SceneView};
+
+impl SceneView<'_> {
+    /// Whether [`SceneView::as_ordinary`] changes nothing.
+    pub fn is_ordinary(&self) -> bool {
+        let ordinary = self.as_ordinary();
+        (ordinary.settings, ordinary.sampler.pattern, ordinary.features)
+            == (self.settings, self.sampler.pattern, self.features)
+    }
+
+    /// The scene with the usual settings as constants.
+    #[inline(always)]
+    pub fn as_ordinary(&self) -> Self {
+        let (follow, hemisphere, shadow_rays) = (Follow::All, Hemisphere::Bsdf, self.settings.shadow_rays.min(1));
+        Self {
+            settings: Settings { follow, hemisphere, shadow_rays, every_light: false, ..self.settings },
+            sampler: Sampler { pattern: Pattern::Sobol, ..self.sampler },
+            features: Features { absorption: false, ..self.features },
+            ..*self
+        }
+    }
+}

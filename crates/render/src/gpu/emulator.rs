@@ -1,0 +1,157 @@
+//! A card that runs the GPU's code on the CPU, for tests on machines without one.
+
+#![allow(unsafe_code)]
+
+use std::sync::{Barrier, Mutex};
+
+use etendue_kernel::gpu::{Launch, Thread, Warp};
+use memmap2::{MmapMut, MmapRaw};
+
+use super::card::{Buffer, Card, Stream};
+use crate::Error;
+
+/// A make-believe GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Emulator {
+    /// How many such cards there are.
+    pub cards: u32,
+    /// The memory of each.
+    pub bytes: usize,
+    /// The threads that each claims to hold, which sets the size of its waves.
+    pub resident_threads: u32,
+    /// The threads of a warp, at most 32. Above 1 they are real threads, which is slow.
+    pub warp_size: u32,
+}
+
+impl Default for Emulator {
+    fn default() -> Self {
+        Self { cards: 1, bytes: 1 << 33, resident_threads: 256, warp_size: 1 }
+    }
+}
+
+impl Card for Emulator {
+    fn name(&self) -> String {
+        "an emulated GPU".into()
+    }
+
+    fn resident_threads(&self) -> u32 {
+        self.resident_threads
+    }
+
+    fn free_bytes(&self) -> Result<usize, Error> {
+        Ok(self.bytes)
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {
+        Ok(Box::new(MmapRaw::from(MmapMut::map_anon(bytes).map_err(|error| Error::Gpu(error.to_string()))?)))
+    }
+
+    fn stream(&self) -> Result<Box<dyn Stream>, Error> {
+        Ok(Box::new(*self))
+    }
+}
+
+impl Buffer for MmapRaw {
+    fn address(&self) -> *mut u8 {
+        self.as_mut_ptr()
+    }
+}
+
+impl Stream for Emulator {
+    unsafe fn upload(&mut self, to: *mut u8, from: *const u8, bytes: usize) -> Result<(), Error> {
+        // SAFETY: the caller vouches for both sides.
+        unsafe { to.copy_from_nonoverlapping(from, bytes) };
+        Ok(())
+    }
+
+    unsafe fn download(&mut self, to: &mut [u8], from: *const u8) -> Result<(), Error> {
+        // SAFETY: the caller vouches for the source.
+        unsafe { self.upload(to.as_mut_ptr(), from, to.len()) }
+    }
+
+    unsafe fn clear(&mut self, start: *mut u8, bytes: usize) -> Result<(), Error> {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { start.write_bytes(0, bytes) };
+        Ok(())
+    }
+
+    unsafe fn launch(&mut self, entry_point: &str, threads: u32, launch: &Launch) -> Result<(), Error> {
+        assert!(threads > 0, "a driver refuses an empty launch");
+        macro_rules! find {
+            ($($name:ident: |$thread:ident| $work:expr;)*) => {
+                match entry_point {
+                    $(stringify!($name) => (|$thread: &Thread<Member>| $work) as fn(&Thread<Member>),)*
+                    _ => panic!("there is no entry point `{entry_point}`"),
+                }
+            };
+        }
+        let (work, size) = (etendue_kernel::gpu_entry_points!(find), self.warp_size);
+        let shared = Shared { launch, barrier: Barrier::new(size as usize), values: Mutex::new([0; 32]) };
+        let run_lane = |lane: u32| {
+            // Warps run backwards, and there is one to spare, as a card may do either.
+            for warp in (0..=threads.div_ceil(size)).rev() {
+                let member = Member { shared: &shared, size, lane };
+                // SAFETY: the caller vouches for the launch; each index is used once, in a whole warp.
+                work(&unsafe { Thread::new(member.shared.launch, member, warp * size + lane) });
+            }
+        };
+        std::thread::scope(|scope| {
+            (1..size).for_each(|lane| _ = scope.spawn(move || run_lane(lane)));
+            run_lane(0);
+        });
+        Ok(())
+    }
+}
+
+struct Shared<'a> {
+    launch: &'a Launch<'a>,
+    barrier: Barrier,
+    values: Mutex<[u32; 32]>,
+}
+
+// SAFETY: the launch's pointers are made for threads to share.
+unsafe impl Sync for Shared<'_> {}
+
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    shared: &'a Shared<'a>,
+    size: u32,
+    lane: u32,
+}
+
+impl Member<'_> {
+    /// What each thread of the warp gives, put through `combine` with its place.
+    fn exchange(&self, value: u32, combine: impl Fn(u32, u32) -> u32) -> u32 {
+        if self.size == 1 {
+            return combine(0, value);
+        }
+        let values = || self.shared.values.lock().expect("no thread panicked");
+        values()[self.lane as usize] = value;
+        self.shared.barrier.wait();
+        let all = *values();
+        self.shared.barrier.wait();
+        (0..self.size).fold(0, |result, lane| result | combine(lane, all[lane as usize]))
+    }
+}
+
+impl Warp for Member<'_> {
+    fn size(&self) -> u32 {
+        self.size
+    }
+
+    fn lane(&self) -> u32 {
+        self.lane
+    }
+
+    fn ballot(&self, vote: bool) -> u32 {
+        self.exchange(vote.into(), |lane, vote| vote << lane)
+    }
+
+    fn peers(&self, key: u32) -> u32 {
+        self.exchange(key, |lane, other| u32::from(other == key) << lane)
+    }
+
+    fn value_of(&self, value: u32, source: u32) -> u32 {
+        self.exchange(value, |lane, value| if lane == source { value } else { 0 })
+    }
+}

@@ -1,0 +1,110 @@
+//! GPUs as a device: each runs two waves, so that one fills the gaps that the other leaves.
+
+mod card;
+#[cfg(feature = "cuda")]
+mod cuda;
+#[cfg(feature = "emulator")]
+mod emulator;
+mod layout;
+mod upload;
+mod wave;
+
+use std::sync::Mutex;
+use std::time::Instant;
+
+pub use card::Card;
+#[cfg(feature = "emulator")]
+pub use emulator::Emulator;
+use layout::Layout;
+use rayon::ThreadPool;
+use upload::Uploaded;
+use wave::{Size, Wave};
+
+use crate::compile::Compiled;
+use crate::schedule::Schedule;
+use crate::{Error, TreeSummary};
+
+const WAVES: usize = 2;
+
+/// Cards, each ready for use or with the reason why not.
+pub type Cards = Vec<Result<Box<dyn Card>, Error>>;
+
+/// The machine's NVIDIA cards, or why there are none.
+pub fn cards() -> Result<Cards, Error> {
+    #[cfg(feature = "cuda")]
+    return cuda::cards();
+    #[cfg(not(feature = "cuda"))]
+    Err(Error::Gpu("this build has no GPU code; build it with `--features cuda`".into()))
+}
+
+/// A scene on one or more cards.
+pub struct Gpus {
+    cards: Vec<Loaded>,
+}
+
+/// Fields are dropped in order, so the waves end their work before the scene's memory is freed.
+struct Loaded {
+    waves: Vec<Mutex<Wave>>,
+    scene: Uploaded,
+    card: Box<dyn Card>,
+}
+
+impl Gpus {
+    /// Uses those of the cards that the scene fits, and adds a warning for each of the others. Fails if it fits none.
+    pub fn new(
+        cards: Vec<Box<dyn Card>>,
+        scene: &Compiled,
+        threads: &ThreadPool,
+        summary: &mut TreeSummary,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        let started = Instant::now();
+        let layout = threads.install(|| Layout::new(&scene.geometry, summary))?;
+        summary.build_seconds = started.elapsed().as_secs_f64();
+        let (mut loaded, mut refusals) = (Vec::new(), Vec::new());
+        for card in cards {
+            match Loaded::new(card, scene, &layout) {
+                Ok(card) => loaded.push(card),
+                Err(refusal) => refusals.push(refusal.to_string()),
+            }
+        }
+        if loaded.is_empty() {
+            return Err(Error::Gpu(refusals.join("; ")));
+        }
+        warnings.append(&mut refusals);
+        Ok(Self { cards: loaded })
+    }
+
+    pub fn description(&self) -> String {
+        self.cards.iter().map(|loaded| loaded.card.name()).collect::<Vec<_>>().join(" and ")
+    }
+
+    pub fn render(&self, schedule: &Schedule) -> Result<(), Error> {
+        let work = |scene: &Uploaded, wave: &Mutex<Wave>| {
+            schedule.employ(&mut wave.lock().expect("no worker panicked").on(scene))
+        };
+        std::thread::scope(|scope| {
+            let waves = self.cards.iter().flat_map(|card| card.waves.iter().map(|wave| (&card.scene, wave)));
+            let workers: Vec<_> = waves.map(|(scene, wave)| scope.spawn(move || work(scene, wave))).collect();
+            workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panicked"))
+        })
+    }
+}
+
+impl Loaded {
+    fn new(card: Box<dyn Card>, scene: &Compiled, layout: &Layout) -> Result<Self, Error> {
+        // The driver needs memory of its own as it runs, and so does a desktop.
+        let free = card.free_bytes()? / 10 * 9;
+        let scene_bytes = Uploaded::bytes(scene, layout);
+        let needed = |size: &Size| scene_bytes + WAVES * size.bytes();
+        let sizes = || Size::options(card.resident_threads(), scene);
+        let Some(size) = sizes().find(|size| needed(size) <= free) else {
+            let (least, name) = (sizes().map(|size| needed(&size)).min().unwrap_or(scene_bytes), card.name());
+            let (least, free) = (least.div_ceil(1 << 20), free >> 20);
+            return Err(Error::Gpu(format!("the scene needs {least} MiB on {name}, which has {free} MiB to spare")));
+        };
+        let scene = Uploaded::new(&*card, scene, layout)?;
+        let waves = (0..WAVES).map(|_| Wave::new(&*card, size).map(Mutex::new)).collect::<Result<_, _>>()?;
+        Ok(Self { waves, scene, card })
+    }
+}

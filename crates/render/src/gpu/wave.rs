@@ -1,0 +1,190 @@
+//! A wave on a card. The host queues the launches of many bounces, and only then asks how far it has come.
+
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, Zeroable};
+use etendue_kernel::film::{Batch, RunSum};
+use etendue_kernel::geometry::Query;
+use etendue_kernel::gpu::{Counters, Launch, WaveMemory};
+use etendue_kernel::integrator::{self, Shade, View};
+use etendue_kernel::math::Rgb;
+use etendue_kernel::wave::{Class, Device, Step, queue, shadow};
+
+use super::card::{Buffer, Card, Stream};
+use super::upload::Uploaded;
+use crate::Error;
+use crate::compile::Compiled;
+use crate::film::Exposure;
+use crate::schedule::Worker;
+
+const BOUNCES_BETWEEN_CHECKS: usize = 8;
+
+/// How large a wave is.
+#[derive(Clone, Copy)]
+pub struct Size {
+    capacity: u32,
+    batch: u32,
+    shadow_queues: u32,
+    runs: u32,
+}
+
+impl Size {
+    /// From the best to the least that is worth having.
+    ///
+    /// A launch is a few rays for each thread that the card can hold, so it takes about as long on any card,
+    /// and far less than a desktop's watchdog allows.
+    pub fn options(resident_threads: u32, scene: &Compiled) -> impl Iterator<Item = Self> {
+        const RAYS_A_THREAD: u32 = 12;
+        /// Draining the queue at the end of a batch then takes a small share of the time.
+        const QUEUES_A_BATCH: u32 = 16;
+        let (shadow_queues, pixels) = (scene.settings.shadow_rays.max(1), scene.order.len());
+        let best = resident_threads * RAYS_A_THREAD / (1 + shadow_queues);
+        (0..6).map(move |halvings| {
+            let capacity = (best >> halvings).max(1).next_multiple_of(Batch::LONGEST_RUN);
+            let batch = capacity * QUEUES_A_BATCH;
+            // Runs shorter than the longest are whole pixels.
+            Self { capacity, batch, shadow_queues, runs: pixels.min(batch).max(batch / Batch::LONGEST_RUN) }
+        })
+    }
+
+    /// In the order of the fields of [`WaveMemory`].
+    fn buffers(&self) -> [usize; 7] {
+        let rows = |count: usize| 4 * count * self.capacity as usize;
+        [
+            rows(queue::WORDS),
+            rows(queue::WORDS),
+            rows(shadow::WORDS * self.shadow_queues as usize),
+            rows(Class::COUNT),
+            size_of::<Rgb>() * self.batch as usize,
+            size_of::<RunSum>() * self.runs as usize,
+            size_of::<Counters>(),
+        ]
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.buffers().iter().sum()
+    }
+}
+
+/// The stream comes first, so that its work ends before the buffers are freed.
+pub struct Wave {
+    stream: Box<dyn Stream>,
+    buffers: Vec<Box<dyn Buffer>>,
+    size: Size,
+    resident_threads: u32,
+}
+
+impl Wave {
+    pub fn new(card: &dyn Card, size: Size) -> Result<Self, Error> {
+        let buffers = size.buffers().into_iter().map(|bytes| card.allocate(bytes)).collect::<Result<_, _>>()?;
+        Ok(Self { stream: card.stream()?, buffers, size, resident_threads: card.resident_threads() })
+    }
+
+    /// The wave at work on a scene, which is on the same card and has no more pixels or shadow rays than it was sized for.
+    pub fn on<'a>(&'a mut self, scene: &'a Uploaded) -> Working<'a> {
+        assert!(scene.scene.settings.shadow_rays <= self.size.shadow_queues);
+        let address = |buffer: usize| self.buffers[buffer].address();
+        let wave = WaveMemory {
+            queue: address(0).cast(),
+            unsorted: address(1).cast(),
+            shadows: address(2).cast(),
+            members: address(3).cast(),
+            radiance: address(4).cast(),
+            sums: address(5).cast(),
+            counters: address(6).cast(),
+            capacity: self.size.capacity,
+        };
+        let launch = Launch { scene: scene.scene, trees: scene.trees, wave, batch: Batch::zeroed() };
+        let general = scene.general || scene.scene.settings.view == View::TraversalCost;
+        Working { wave: self, launch, general, most_paths: 0, failure: None }
+    }
+}
+
+pub struct Working<'a> {
+    wave: &'a mut Wave,
+    launch: Launch<'a>,
+    general: bool,
+    /// The queue's length when last checked. Within a batch it never grows.
+    most_paths: u32,
+    /// The first launch that failed.
+    failure: Option<Error>,
+}
+
+impl Working<'_> {
+    fn launch(&mut self, entry_point: &str, threads: u32) {
+        if self.failure.is_none() {
+            // SAFETY: the buffers are as large as `Size` says, which is what the kernel requires, and `render`
+            // has set the counters. The scene is borrowed, and `render` waits for its launches.
+            self.failure = unsafe { self.wave.stream.launch(entry_point, threads, &self.launch) }.err();
+        }
+    }
+
+    /// Waits for all launches, then reads from one of the wave's buffers, which holds at least `count` entries.
+    fn read<T: Pod>(&mut self, start: *mut T, count: usize) -> Result<Vec<T>, Error> {
+        let mut entries = bytemuck::zeroed_vec(count);
+        // SAFETY: the callers stay within the wave's buffers.
+        let read = unsafe { self.wave.stream.download(bytemuck::cast_slice_mut(&mut entries), start.cast()) };
+        self.failure.take().map_or(read, Err).map(|()| entries)
+    }
+}
+
+impl Device for Working<'_> {
+    fn refill<S: Step>(&mut self, _: S) {
+        self.launch(S::NAME, self.most_paths);
+    }
+
+    fn trace(&mut self, query: Query) {
+        let (entry_point, rays_a_path) = match (query, self.general) {
+            (Query::Closest, true) => ("find_hits", 1),
+            (Query::Closest, false) => ("find_triangle_hits", 1),
+            (Query::Shadow, true) => ("test_shadows", self.launch.scene.settings.shadow_rays),
+            (Query::Shadow, false) => ("test_triangle_shadows", self.launch.scene.settings.shadow_rays),
+        };
+        if rays_a_path > 0 {
+            self.launch(entry_point, (self.most_paths * rays_a_path).min(self.wave.resident_threads));
+        }
+    }
+
+    fn visit<S: Step>(&mut self, _: S) {
+        self.launch(S::NAME, self.most_paths);
+    }
+
+    fn shade<S: Step>(&mut self, _: S) {
+        self.launch("sort", self.most_paths);
+        self.launch("plan", 1);
+        let WaveMemory { queue, unsorted, .. } = &mut self.launch.wave;
+        std::mem::swap(queue, unsorted);
+        let ordinary = S::NAME == Shade::NAME && self.launch.scene.is_ordinary();
+        self.launch(if ordinary { "shade_ordinary" } else { S::NAME }, self.most_paths);
+    }
+}
+
+impl Worker for Working<'_> {
+    fn batch_size(&self) -> u32 {
+        self.wave.size.batch
+    }
+
+    fn render(&mut self, batch: Batch, go_on: &dyn Fn() -> bool) -> Result<Option<Exposure>, Error> {
+        let (memory, settings, runs) = (self.launch.wave, self.launch.scene.settings, batch.count / batch.run_length());
+        assert!(batch.count <= self.wave.size.batch && runs <= self.wave.size.runs);
+        let mut counters = Counters::new(&batch, memory.capacity);
+        self.launch.batch = batch;
+        // SAFETY: both lie within the wave's buffers, by the assertion.
+        unsafe {
+            self.wave.stream.clear(memory.radiance.cast(), size_of::<Rgb>() * batch.count as usize)?;
+            self.wave.stream.upload(memory.counters.cast(), (&raw const counters).cast(), size_of::<Counters>())?;
+        }
+        while !counters.is_finished() {
+            if !go_on() {
+                return Ok(None);
+            }
+            self.most_paths = counters.len;
+            for _ in 0..BOUNCES_BETWEEN_CHECKS {
+                integrator::advance(&settings, self);
+            }
+            counters = self.read(memory.counters, 1)?[0];
+        }
+        self.launch("sum", runs);
+        Ok(Some(Exposure { batch, runs: self.read(memory.sums, runs as usize)?, rays: counters.rays }))
+    }
+}
