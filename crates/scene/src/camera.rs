@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Transform;
+use crate::{CameraKeyframe, Transform};
 
 /// A pinhole, thin-lens or orthographic camera. Image right is the viewing direction crossed with `up`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,9 @@ pub struct Camera {
     pub near: f32,
     /// The depth at which camera rays end.
     pub far: Option<f32>,
+    /// How it changes with time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keyframes: Vec<CameraKeyframe>,
 }
 
 impl Default for Camera {
@@ -55,6 +58,7 @@ impl Default for Camera {
             shift: Vec2::ZERO,
             near: 0.0,
             far: None,
+            keyframes: Vec::new(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Space is right-handed with y up, angles are degrees, and colours are linear RGB with the sRGB primaries.
 
 mod accelerator;
+mod animation;
 mod asset;
 mod camera;
 mod files;
@@ -24,6 +25,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use accelerator::*;
+pub use animation::*;
 pub use asset::*;
 pub use camera::*;
 pub use files::AssetMut;
@@ -39,7 +41,7 @@ pub use suggest::did_you_mean;
 pub use texture::*;
 pub use transform::*;
 pub use validate::{
-    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH,
+    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRAME, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH,
 };
 
 /// Everything that decides a picture.
@@ -56,6 +58,9 @@ pub struct Scene {
     pub integrator: Integrator,
     /// How rays find what they meet.
     pub accelerator: Accelerator,
+    /// The clock of the keyframes, and the moment of the picture.
+    #[serde(skip_serializing_if = "Animation::is_default")]
+    pub animation: Animation,
     /// Materials that objects refer to by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<String, Material>,

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::native::defaults;
-use crate::{Asset, Color, Image, Texture, Transform};
+use crate::{Asset, Color, Image, Keyframe, Texture, Transform};
 
 /// A light at a point, or from one direction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub enum Light {
         /// Power per steradian.
         #[serde(default = "defaults::white")]
         intensity: Color,
+        /// Moves that apply to `position`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        keyframes: Vec<Keyframe>,
     },
     /// Shines within a cone.
     Spot {
@@ -41,6 +44,9 @@ pub enum Light {
         /// The direction of the slide's top.
         #[serde(default = "defaults::up")]
         up: Vec3,
+        /// Moves that apply to `position`, `direction` and `up`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        keyframes: Vec<Keyframe>,
     },
     /// Parallel light, as of a sun without size.
     Directional {
@@ -50,7 +56,18 @@ pub enum Light {
         /// The irradiance on a plane that faces it.
         #[serde(default = "defaults::white")]
         irradiance: Color,
+        /// Moves that apply to `direction`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        keyframes: Vec<Keyframe>,
     },
+}
+
+impl Light {
+    /// How it moves.
+    pub fn keyframes(&self) -> &[Keyframe] {
+        let (Self::Point { keyframes, .. } | Self::Spot { keyframes, .. } | Self::Directional { keyframes, .. }) = self;
+        keyframes
+    }
 }
 
 /// A sky around the scene.
@@ -66,10 +83,19 @@ pub struct Environment {
     /// Turns or mirrors the map. Translation has no effect.
     #[serde(skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
+    /// Turns that apply after `transform`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keyframes: Vec<Keyframe>,
 }
 
 impl Default for Environment {
     fn default() -> Self {
-        Self { radiance: Color::grey(1.0), image: None, rows_on_poles: false, transform: Transform::default() }
+        Self {
+            radiance: Color::grey(1.0),
+            image: None,
+            rows_on_poles: false,
+            transform: Transform::default(),
+            keyframes: Vec::new(),
+        }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::native::{defaults, forms};
-use crate::{Asset, MaterialRef, Mesh, Texture, Transform};
+use crate::{Asset, Keyframe, MaterialRef, Mesh, Texture, Transform};
 
 /// A shape with its material, placed in the scene or in a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub struct Object {
     /// Any affine map. A mirroring one leaves an outward front outward.
     #[serde(default, skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
+    /// Moves that apply after `transform`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keyframes: Vec<Keyframe>,
     /// By default grey diffuse, or black if the object emits.
     pub material: Option<MaterialRef>,
     /// The radiance that leaves the front.
@@ -29,7 +32,15 @@ pub struct Object {
 
 impl From<Shape> for Object {
     fn from(shape: Shape) -> Self {
-        Self { name: None, shape, transform: Transform::default(), material: None, emission: None, flip_normals: false }
+        Self {
+            name: None,
+            shape,
+            transform: Transform::default(),
+            keyframes: Vec::new(),
+            material: None,
+            emission: None,
+            flip_normals: false,
+        }
     }
 }
 
@@ -112,4 +123,7 @@ pub struct Instance {
     /// Any affine map.
     #[serde(default, skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
+    /// Moves that apply after `transform`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keyframes: Vec<Keyframe>,
 }

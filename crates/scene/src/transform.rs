@@ -16,6 +16,14 @@ impl Transform {
         self.0.iter().map(Step::matrix).reduce(|earlier, later| later * earlier).unwrap_or_default()
     }
 
+    pub(crate) fn of(steps: Vec<Step>) -> Self {
+        Self(steps)
+    }
+
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -38,7 +46,7 @@ impl PartialEq for Transform {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum Step {
+pub(crate) enum Step {
     Translate(DVec3),
     Scale(#[serde(deserialize_with = "forms::one_or_each::<_, _, f64, 3>")] DVec3),
     /// Counter-clockwise as seen from the tip of the axis.
@@ -63,7 +71,7 @@ enum Step {
 
 impl Step {
     /// A step that has no meaning gives NaN, which validation reports.
-    fn matrix(&self) -> DAffine3 {
+    pub(crate) fn matrix(&self) -> DAffine3 {
         match *self {
             Self::Translate(offset) => DAffine3::from_translation(offset),
             Self::Scale(factors) => DAffine3::from_scale(factors),

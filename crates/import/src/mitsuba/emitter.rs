@@ -19,6 +19,7 @@ impl<'a> Builder<'a> {
             "point" => Light::Point {
                 position: to_world.transform_point3(plugin.vector("position")?.unwrap_or_default()).as_vec3(),
                 intensity: self.strength(plugin, "intensity")?,
+                keyframes: Vec::new(),
             },
             "directional" => Light::Directional {
                 direction: to_world
@@ -26,6 +27,7 @@ impl<'a> Builder<'a> {
                     .normalize_or_zero()
                     .as_vec3(),
                 irradiance: self.strength(plugin, "irradiance")?,
+                keyframes: Vec::new(),
             },
             "spot" => self.spot(plugin, to_world)?,
             "constant" => {
@@ -37,7 +39,13 @@ impl<'a> Builder<'a> {
                 let image = Some(self.file(plugin)?);
                 return self.environment(
                     plugin,
-                    Environment { radiance, image, rows_on_poles: true, transform: to_world.into() },
+                    Environment {
+                        radiance,
+                        image,
+                        rows_on_poles: true,
+                        transform: to_world.into(),
+                        ..Environment::default()
+                    },
                 );
             }
             // One that a shape refers to by its id.
@@ -67,6 +75,7 @@ impl<'a> Builder<'a> {
             inner_angle: plugin.float("beam_width")?.map(|inner| inner.min(angle)),
             texture: texture.map(|texture| remapped(texture, uv_map)),
             up: to_world.y_axis.normalize_or_zero().as_vec3(),
+            keyframes: Vec::new(),
         })
     }
 

@@ -24,7 +24,11 @@ impl<'a> Builder<'a> {
                 let group = self.document.children(plugin, Some("shape")).find(|child| child.kind == "shapegroup");
                 let group = self.group(group.ok_or_else(|| plugin.needs("a reference to a `shapegroup`"))?)?;
                 self.origins.insert(Key::from(["instances"]).join(self.scene.instances.len()), plugin.location.clone());
-                self.scene.instances.push(Instance { group, transform: plugin.transform("to_world")?.into() });
+                self.scene.instances.push(Instance {
+                    group,
+                    transform: plugin.transform("to_world")?.into(),
+                    keyframes: Vec::new(),
+                });
             }
             _ => {
                 let object = self.object(plugin, (None, self.scene.objects.len()))?;

@@ -153,14 +153,14 @@ fn shaped(geometry: &Geometry, form: Form, index: u32, light: Light) -> Light {
 
 fn free_lamp(light: &scene::Light, textures: &mut TextureCompiler) -> Result<Lamp, Error> {
     let light = match *light {
-        scene::Light::Point { position, intensity } => {
+        scene::Light::Point { position, intensity, .. } => {
             plain(LightKind::POINT, Affine { origin: position, ..Affine::IDENTITY }, intensity.0.into())
         }
-        scene::Light::Directional { direction, irradiance } => {
+        scene::Light::Directional { direction, irradiance, .. } => {
             let to_world = Affine { z: direction.unit_or(Vec3::Z), ..Affine::IDENTITY };
             plain(LightKind::DIRECTIONAL, to_world, irradiance.0.into())
         }
-        scene::Light::Spot { position, direction, intensity, angle, inner_angle, ref texture, up } => {
+        scene::Light::Spot { position, direction, intensity, angle, inner_angle, ref texture, up, .. } => {
             let z = direction.unit_or(Vec3::Z);
             let right = z.cross(up).unit_or(z.any_orthonormal_vector());
             let (x, y) =

@@ -58,7 +58,11 @@ pub fn mapped(mut scene: Scene, first: usize, map: DAffine3) -> Scene {
 /// Makes the objects from `first` on a group, with an instance for each map.
 pub fn instanced(mut scene: Scene, first: usize, maps: &[DAffine3]) -> Scene {
     let group = format!("group {}", scene.groups.len());
-    scene.instances.extend(maps.iter().map(|&map| Instance { group: group.clone(), transform: map.into() }));
+    scene.instances.extend(maps.iter().map(|&map| Instance {
+        group: group.clone(),
+        transform: map.into(),
+        keyframes: Vec::new(),
+    }));
     scene.groups.insert(group, scene.objects.split_off(first));
     scene
 }
@@ -71,7 +75,7 @@ pub fn resized(scene: Scene, scale: f64, offset: DVec3) -> Scene {
         instance.transform = (map * instance.transform.matrix()).into();
     }
     for light in &mut scene.lights {
-        if let Light::Point { position, intensity } | Light::Spot { position, intensity, .. } = light {
+        if let Light::Point { position, intensity, .. } | Light::Spot { position, intensity, .. } = light {
             *position = map.transform_point3(position.as_dvec3()).as_vec3();
             intensity.0 = intensity.0.map(|channel| channel * (scale * scale) as f32);
         }

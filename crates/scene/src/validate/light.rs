@@ -6,12 +6,13 @@ use crate::{Environment, Image, Light};
 
 impl Validator<'_> {
     pub(super) fn light(&self, light: &Light) -> Check {
+        self.moves(light.keyframes(), number::transform)?;
         match light {
-            Light::Point { position, intensity } => {
+            Light::Point { position, intensity, .. } => {
                 number::point(*position).within("position")?;
                 number::color(*intensity).within("intensity")
             }
-            Light::Spot { position, direction, intensity, angle, inner_angle, texture, up } => {
+            Light::Spot { position, direction, intensity, angle, inner_angle, texture, up, .. } => {
                 number::point(*position).within("position")?;
                 number::direction(*direction).within("direction")?;
                 number::color(*intensity).within("intensity")?;
@@ -22,7 +23,7 @@ impl Validator<'_> {
                 number::up(*up, *direction).within("up")?;
                 self.color(texture).within("texture")
             }
-            Light::Directional { direction, irradiance } => {
+            Light::Directional { direction, irradiance, .. } => {
                 number::direction(*direction).within("direction")?;
                 number::color(*irradiance).within("irradiance")
             }
@@ -32,6 +33,7 @@ impl Validator<'_> {
     pub(super) fn environment(&self, environment: &Environment) -> Check {
         number::color(environment.radiance).within("radiance")?;
         number::invertible(&environment.transform).within("transform")?;
+        self.moves(&environment.keyframes, number::invertible)?;
         environment.image.iter().try_for_each(|image| self.asset(image, Image::validate)).within("image")
     }
 }

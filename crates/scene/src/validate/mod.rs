@@ -1,6 +1,7 @@
 //! Checks that a scene can be compiled.
 
 mod accelerator;
+mod animation;
 mod asset;
 mod light;
 mod material;
@@ -10,6 +11,8 @@ mod view;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
+
+pub use animation::MAX_FRAME;
 
 use crate::key::Within;
 use crate::{Invalid, Scene, did_you_mean};
@@ -33,7 +36,8 @@ impl Scene {
     /// Checks names, nesting, ranges and the data of every asset, which must be loaded. Returns the first fault.
     pub fn validate(&self) -> Result<(), Invalid> {
         let validator = Validator { scene: self, checked_assets: RefCell::default() };
-        view::camera(&self.camera).within("camera")?;
+        animation::clock(&self.animation).within("animation")?;
+        view::camera(&self.camera).and_then(|()| validator.camera_keyframes(&self.camera)).within("camera")?;
         view::film(&self.film).within("film")?;
         view::integrator(&self.integrator).within("integrator")?;
         accelerator::accelerator(&self.accelerator).within("accelerator")?;

@@ -8,6 +8,7 @@ impl Validator<'_> {
     pub(super) fn object(&self, object: &Object) -> Check {
         self.shape(&object.shape)?;
         number::transform(&object.transform).within("transform")?;
+        self.moves(&object.keyframes, number::transform)?;
         match &object.material {
             Some(MaterialRef::Inline(material)) => self.whole_material(material),
             Some(named) => self.reference(named),
@@ -19,7 +20,8 @@ impl Validator<'_> {
 
     pub(super) fn instance(&self, instance: &Instance) -> Check {
         find("group", &instance.group, &self.scene.groups).within("group")?;
-        number::transform(&instance.transform).within("transform")
+        number::transform(&instance.transform).within("transform")?;
+        self.moves(&instance.keyframes, number::transform)
     }
 
     fn shape(&self, shape: &Shape) -> Check {

@@ -1,5 +1,6 @@
 //! The native format, overrides and validation.
 
+mod animation;
 mod format;
 mod messages;
 mod mutation;

@@ -22,6 +22,7 @@ const KEYS: &[&str] = &[
     "flip_v",
     "name",
     "transform",
+    "keyframes",
     "material",
     "emission",
     "flip_normals",
