@@ -19,8 +19,8 @@ mod picture;
 
 pub use etendue_import::{Error as LoadError, Loaded, load, read_image};
 pub use etendue_render::{
-    Device, DeviceInfo, Error as RenderError, Film, InstructionSet, Limit, Options, Progress, Renderer, Summary,
-    TreeSummary, devices,
+    Arrival, Bounce, Device, DeviceInfo, Error as RenderError, Film, InstructionSet, LightSampling, Limit, Options,
+    PathStory, PathVertex, Progress, Renderer, Summary, TreeSummary, Weighing, devices,
 };
 pub use etendue_scene::{self as scene, Scene};
 pub use picture::{Format, Picture};

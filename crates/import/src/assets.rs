@@ -19,6 +19,8 @@ pub struct Assets {
     /// Where a name is first written, if a reader knows that better than by the key of its use.
     pub mentions: HashMap<PathBuf, Location>,
     pub warnings: Vec<String>,
+    /// Every name in the scene's files, whether or not anything uses it.
+    pub names: BTreeSet<PathBuf>,
     /// The path and the canonical path for each name.
     found: HashMap<PathBuf, (PathBuf, PathBuf)>,
     meshes: HashMap<(PathBuf, u32), Arc<Mesh>>,
@@ -59,6 +61,17 @@ impl Assets {
         let mut assets = Self::default();
         assets.finder.folders.push(folder_of(scene).to_owned());
         assets
+    }
+
+    pub fn note_names(&mut self, scene: &mut Scene) {
+        self.names.extend(scene.assets_mut().iter().map(|(_, asset)| asset.path().to_owned()));
+    }
+
+    /// The files that the noted names lead to.
+    pub fn into_files(mut self) -> impl Iterator<Item = PathBuf> {
+        let names = std::mem::take(&mut self.names);
+        let files: BTreeSet<PathBuf> = names.iter().filter_map(|name| Some(self.find(name).ok()?.1)).collect();
+        files.into_iter()
     }
 
     /// Gives each asset that lacks them its data and its file's canonical path. Of several faults, the first is told.

@@ -11,7 +11,7 @@ mod overrides;
 mod spectrum;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use etendue_scene::{Invalid, Key, Scene};
 
@@ -28,6 +28,8 @@ pub struct Loaded {
     pub scene: Scene,
     /// What is drawn otherwise than the file says, each with its file and line.
     pub warnings: Vec<String>,
+    /// The scene file and every mesh and image that it names, also those that go unused. No output should replace one.
+    pub files: Vec<PathBuf>,
 }
 
 /// What a format's reader gives: a scene whose assets may be yet to load.
@@ -46,6 +48,7 @@ pub fn load(path: &Path, overrides: &[(String, String)]) -> Result<Loaded, Error
         "xml" => mitsuba::import(path, &mut assets)?,
         _ => return Err(Error::UnknownFormat { path: path.to_owned() }),
     };
+    assets.note_names(&mut scene);
     let overrides = Overrides::apply(overrides, &mut scene)?;
     assets.load(&mut scene).map_err(|failure| {
         let invalid = Invalid { key: failure.key.clone(), cause: failure.error.to_string() };
@@ -56,7 +59,8 @@ pub fn load(path: &Path, overrides: &[(String, String)]) -> Result<Loaded, Error
         .map_err(|invalid| overrides.blame(invalid.clone()).unwrap_or_else(|| locate(&invalid.key).error(invalid)))?;
     warnings.extend(assets.finder.warning());
     warnings.append(&mut assets.warnings);
-    Ok(Loaded { scene, warnings })
+    assets.note_names(&mut scene);
+    Ok(Loaded { scene, warnings, files: assets.into_files().chain([path.to_owned()]).collect() })
 }
 
 /// The extension in lower case, or nothing.

@@ -1,5 +1,6 @@
 //! The devices that a machine has, and the choice among them.
 
+use etendue_scene::Structure;
 use rayon::ThreadPool;
 
 use crate::compile::Compiled;
@@ -79,9 +80,12 @@ pub(crate) struct Candidates {
 }
 
 impl Candidates {
-    pub fn find(device: Device) -> Result<Self, Error> {
+    pub fn find(device: Device, structure: Structure) -> Result<Self, Error> {
+        let needs_cpu = structure != Structure::Bvh;
         let (found, fall_back) = match device {
             Device::Cpu => (Vec::new(), true),
+            Device::Auto if needs_cpu => (Vec::new(), true),
+            _ if needs_cpu => return Err(no_gpu(Error::Gpu("only the accelerator `bvh` runs there".into()))),
             Device::Auto => (gpu::cards().unwrap_or_default(), true),
             Device::Cuda => (gpu::cards().map_err(no_gpu)?, false),
             #[cfg(feature = "emulator")]

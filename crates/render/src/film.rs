@@ -110,7 +110,7 @@ impl PixelOrder {
         table
     }
 
-    fn place(self, column: u32, row: u32) -> usize {
+    pub fn place(self, column: u32, row: u32) -> usize {
         let top = row - row % Self::STRIP;
         (top * self.width + column * Self::STRIP.min(self.height - top) + row - top) as usize
     }

@@ -9,6 +9,7 @@ mod film;
 mod gpu;
 mod renderer;
 mod schedule;
+mod story;
 mod summary;
 
 pub use cpu::InstructionSet;
@@ -19,4 +20,5 @@ pub use film::Film;
 pub use gpu::Emulator;
 pub use renderer::Renderer;
 pub use schedule::{Limit, Progress};
+pub use story::{Arrival, Bounce, LightSampling, PathStory, PathVertex, Weighing};
 pub use summary::{Summary, TreeSummary};

@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use etendue_kernel::film::Batch;
 use etendue_scene::Scene;
 
 use crate::compile::Compiled;
 use crate::device::{Backend, Candidates};
 use crate::schedule::Schedule;
-use crate::{DeviceInfo, Error, Film, Limit, Options, Progress, Summary};
+use crate::{DeviceInfo, Error, Film, Limit, Options, PathStory, Progress, Summary};
 
 /// A compiled scene on a device.
 pub struct Renderer {
@@ -20,7 +21,7 @@ pub struct Renderer {
 impl Renderer {
     /// Compiles a scene whose assets are loaded. The renderer keeps no reference to it.
     pub fn new(scene: &Scene, options: &Options) -> Result<Self, Error> {
-        let candidates = Candidates::find(options.device)?;
+        let candidates = Candidates::find(options.device, scene.accelerator.structure)?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build()?;
         let (scene, mut summary) = threads.install(|| Compiled::new(scene))?;
         let backend = Backend::new(&scene, candidates, threads, options.instruction_set, &mut summary)?;
@@ -42,5 +43,20 @@ impl Renderer {
         let schedule = Schedule::new(self.scene.order, limit, watch);
         self.backend.render(&self.scene, &schedule)?;
         Ok(schedule.into_film())
+    }
+
+    /// What happens along each path that a render of `spp` samples takes in one pixel. It needs a renderer on the CPU.
+    pub fn trace_pixel(&self, [column, row]: [u32; 2], spp: u32) -> Result<impl Iterator<Item = PathStory>, Error> {
+        let order = self.scene.order;
+        if column >= order.width || row >= order.height {
+            return Err(Error::Scene(format!(
+                "pixel {column},{row} is outside the {}x{} picture",
+                order.width, order.height
+            )));
+        }
+        let Backend::Cpu(cpu) = &self.backend else { return Err(Error::Gpu("only the CPU can trace a pixel".into())) };
+        let first_pixel = order.place(column, row) as u32;
+        let batch = move |first_index| Batch { skipped: 0, count: 1, first_index, log2_spp: 0, first_pixel };
+        Ok((0..spp).map(move |sample| cpu.trace_sample(&self.scene, Limit::Spp(spp), batch(sample))))
     }
 }

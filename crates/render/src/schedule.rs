@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use etendue_kernel::SceneView;
 use etendue_kernel::film::Batch;
 
 use crate::Error;
@@ -22,6 +23,16 @@ pub enum Limit {
     Spp(u32),
     /// After the most samples, the same in each pixel and at least one, that fit this time.
     Seconds(f64),
+}
+
+impl Limit {
+    /// The scene as it is sampled under this limit. Under a time, its own sample count stands in for the unknown one.
+    pub(crate) fn fit(self, scene: SceneView) -> SceneView {
+        match self {
+            Self::Spp(spp) => SceneView { sampler: scene.sampler.for_count(spp), ..scene },
+            Self::Seconds(_) => scene,
+        }
+    }
 }
 
 /// How far a render has come.
@@ -48,7 +59,7 @@ pub(crate) trait Worker {
 
 /// A render under way.
 pub(crate) struct Schedule<'a> {
-    limit: Limit,
+    pub limit: Limit,
     pixels: u64,
     watch: Watch<'a>,
     started: Instant,

@@ -2,6 +2,7 @@
 
 mod cases;
 mod compare;
+mod devices;
 mod fractal;
 mod info;
 mod outputs;
@@ -10,3 +11,4 @@ mod render;
 mod signals;
 mod study;
 mod support;
+mod trace_pixel;

@@ -76,6 +76,18 @@ fn a_texture_is_never_replaced() {
     }
 }
 
+#[test]
+fn a_texture_that_goes_unused_is_not_replaced_either() {
+    let folder = Folder::with_case("png-grey-alpha");
+    let texture = folder.bytes("t.png");
+    folder.write("scene.png", &texture);
+    let unused = r#"<texture type="bitmap" id="spare"><string name="filename" value="scene.png"/></texture></scene>"#;
+    folder.write("scene.xml", folder.text("scene.xml").replace("</scene>", unused));
+    folder.succeed("render scene.xml");
+    folder.refuse("render scene.xml --set objects.0.material= -o t.png", 1, "replace the input");
+    assert!(folder.bytes("scene.png") == texture && folder.bytes("t.png") == texture);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_to_an_input_is_refused() {

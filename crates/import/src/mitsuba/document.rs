@@ -60,6 +60,15 @@ impl Document {
         Ok(Self { plugins })
     }
 
+    /// The `filename` of every plugin, used or not.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        let properties = self.plugins.iter().flat_map(|plugin| &plugin.properties);
+        properties.filter(|property| property.name == "filename").filter_map(|property| match &property.value {
+            Value::Text(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn root(&self) -> &Plugin {
         &self.plugins[0]
     }

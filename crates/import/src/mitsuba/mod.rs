@@ -23,6 +23,7 @@ use crate::{Error, Imported, Location};
 
 pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
     let document = Document::read(path, &mut assets.finder)?;
+    assets.names.extend(document.file_names().map(Into::into));
     let mut builder = Builder {
         document: &document,
         assets,

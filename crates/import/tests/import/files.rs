@@ -20,7 +20,7 @@ fn every_spelling_of_a_name_leads_to_one_shared_mesh() {
         absolute.to_str().unwrap(),
     ];
     let text: String = names.map(|name| format!("[[objects]]\r\nmesh = '{name}'\r\n")).concat();
-    let Loaded { scene, warnings } = native(&folder, &format!("\u{feff}{text}"), &[]).unwrap();
+    let Loaded { scene, warnings, .. } = native(&folder, &format!("\u{feff}{text}"), &[]).unwrap();
     assert_eq!(warnings, [""; 0]);
     assert!(scene.objects.iter().all(|object| Arc::ptr_eq(mesh_of(object), mesh_of(&scene.objects[0]))));
 }
@@ -31,7 +31,8 @@ fn another_computers_path_leads_to_its_longest_tail_with_a_warning() {
     folder.write("a.obj", TRIANGLE);
     folder.write("models/a.obj", format!("{TRIANGLE}f 3 2 1"));
     for (name, triangles) in [("C:\\Users\\me\\Models\\a.obj", 2), ("/home/someone else/a.obj", 1)] {
-        let Loaded { scene, warnings } = native(&folder, &format!("objects = [{{ mesh = '{name}' }}]"), &[]).unwrap();
+        let Loaded { scene, warnings, .. } =
+            native(&folder, &format!("objects = [{{ mesh = '{name}' }}]"), &[]).unwrap();
         assert_eq!(mesh_of(&scene.objects[0]).triangles.len(), triangles);
         assert!(matches!(&warnings[..], [only] if only.starts_with(name)), "{warnings:?}");
     }

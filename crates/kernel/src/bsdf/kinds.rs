@@ -35,6 +35,8 @@ macro_rules! models {
         impl Bsdf {
             /// The number of models.
             pub const KINDS: u32 = [$(Kind::$name,)*].len() as u32;
+            /// Their names.
+            pub const NAMES: [&str; Self::KINDS as usize] = [$(stringify!($name),)*];
             const ONLY_DELTA: u32 = 0 $(| (<$model>::ONLY_DELTA as u32) << Kind::$name as u32)*;
             const TRANSMITS: u32 = 0 $(| (<$model>::TRANSMITS as u32) << Kind::$name as u32)*;
 

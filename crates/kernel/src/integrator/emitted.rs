@@ -1,17 +1,20 @@
 //! The light that a path's own ray finds.
 
+use super::Weighing;
 use crate::math::Rgb;
 use crate::stage::stage;
-use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SURFACE};
+use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SURFACE, WEIGHING};
 use crate::wave::{Group, Lane};
 use crate::{NONE, SceneView};
 
-/// What radiance along the ray adds to the sample, given the density of a light sample in the same direction.
+/// Sets `FOUND` to what radiance along the ray adds to the sample, given the density of a light sample there.
 #[inline(always)]
-fn weighted(scene: &SceneView, lane: &Lane, radiance: Rgb, light_pdf_solid_angle: f32) -> Rgb {
-    let (path, settings) = (lane.get(PATH), &scene.settings);
-    let light_pdf = if settings.shadow_rays == 0 { 0.0 } else { light_pdf_solid_angle * settings.shadow_rays as f32 };
-    path.throughput * radiance * settings.heuristic.weights(light_pdf, path.pdf_solid_angle).1
+fn find(scene: &SceneView, lane: &mut Lane, radiance: Rgb, pdf_solid_angle: f32) {
+    let (path, rays) = (lane.get(PATH), scene.settings.shadow_rays);
+    let light_pdf_solid_angle = if rays == 0 { 0.0 } else { pdf_solid_angle * rays as f32 };
+    let (_, weight) = scene.settings.heuristic.weights(light_pdf_solid_angle, path.pdf_solid_angle);
+    lane.set(WEIGHING, Weighing { light_pdf_solid_angle, scatter_pdf_solid_angle: path.pdf_solid_angle, weight });
+    lane.set(FOUND, path.throughput * radiance * weight);
 }
 
 stage!(
@@ -30,7 +33,8 @@ stage!(
         let (from, distance) = (ray.origin - ray.direction * path.passed, lane.get(HIT).distance + path.passed);
         let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);
         let light_pdf = if light.probability > 0.0 { light.probability * pdf_solid_angle } else { 0.0 };
-        lane.add_radiance(path.slot, weighted(scene, lane, light.color * tint, light_pdf));
+        find(scene, lane, light.color * tint, light_pdf);
+        lane.add_radiance(path.slot, lane.get(FOUND));
     }
 );
 
@@ -47,7 +51,7 @@ pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group) {
 
 #[inline(always)]
 fn find_sky(scene: &SceneView, lane: &mut Lane, (radiance, pdf_solid_angle): (Rgb, f32)) {
-    lane.set(FOUND, weighted(scene, lane, radiance, scene.environment.probability * pdf_solid_angle));
+    find(scene, lane, radiance, scene.environment.probability * pdf_solid_angle);
 }
 
 stage!(

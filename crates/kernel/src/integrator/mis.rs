@@ -1,5 +1,19 @@
 //! Multiple importance sampling of direct light (Veach and Guibas 1995).
 
+use bytemuck::{Pod, Zeroable};
+
+/// The two strategies' densities for one direction, and the weight of the one that took it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Weighing {
+    /// Of light samples, with the choice of light and the number of shadow rays.
+    pub light_pdf_solid_angle: f32,
+    /// Of scattering.
+    pub scatter_pdf_solid_angle: f32,
+    /// The weight.
+    pub weight: f32,
+}
+
 /// How two strategies share a direction that both can sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]

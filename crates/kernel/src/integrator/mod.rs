@@ -13,7 +13,7 @@ mod start;
 mod view;
 
 pub use classify::Settle;
-pub use mis::Heuristic;
+pub use mis::{Heuristic, Weighing};
 pub use path::Shade;
 pub use settings::{Follow, Hemisphere, Settings, View};
 pub use start::Start;

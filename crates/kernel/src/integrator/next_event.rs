@@ -1,6 +1,6 @@
 //! Next-event estimation: light samples, each tested by a shadow ray.
 
-use super::{Follow, absorption, hemisphere};
+use super::{Follow, Weighing, absorption, hemisphere};
 use crate::SceneView;
 use crate::bsdf::{Bsdf, BsdfValue, Transport};
 use crate::geometry::{ROUNDING, Ray};
@@ -8,8 +8,8 @@ use crate::light::LightKind;
 use crate::math::{Direction, Rgb, floor, max, min};
 use crate::sampler::Purpose;
 use crate::stage::{lighting, material, sampling, stage};
-use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, WHOLE_VALUE};
-use crate::wave::{Class, Group, Lane, queue, shadow};
+use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, WEIGHING, WHOLE_VALUE};
+use crate::wave::{Class, Group, Lane, Moment, queue, shadow};
 
 /// Queues a vertex's shadow rays.
 #[inline(always)]
@@ -33,6 +33,7 @@ pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) 
         if scene.features.absorption {
             group.run(absorption::AbsorbShadow(ray));
         }
+        group.note(Moment::SampledLight(ray));
     }
 }
 
@@ -56,12 +57,19 @@ fn respond(scene: &SceneView, class: Class, group: &mut impl Group) {
     }
 }
 
-/// The weight of the light sample against a scattered ray, and how often the light is expected to be chosen.
+/// How often the light is expected to be chosen at a vertex.
 #[inline(always)]
-fn share(scene: &SceneView, lane: &Lane) -> (f32, f32) {
-    let expected_picks = lane.get(LIGHT).probability * scene.settings.shadow_rays as f32;
-    let light_pdf = expected_picks * lane.get(LIGHT_SAMPLE).pdf_solid_angle;
-    (scene.settings.heuristic.weights(light_pdf, lane.get(RESPONSE).pdf_solid_angle).0, expected_picks)
+fn expected_picks(scene: &SceneView, lane: &Lane) -> f32 {
+    lane.get(LIGHT).probability * scene.settings.shadow_rays as f32
+}
+
+/// Weighs the light sample against a scattered ray.
+#[inline(always)]
+fn weigh(scene: &SceneView, lane: &Lane) -> Weighing {
+    let light_pdf_solid_angle = expected_picks(scene, lane) * lane.get(LIGHT_SAMPLE).pdf_solid_angle;
+    let scatter_pdf_solid_angle = lane.get(RESPONSE).pdf_solid_angle;
+    let (weight, _) = scene.settings.heuristic.weights(light_pdf_solid_angle, scatter_pdf_solid_angle);
+    Weighing { light_pdf_solid_angle, scatter_pdf_solid_angle, weight }
 }
 
 stage!(
@@ -72,7 +80,7 @@ stage!(
 
 stage!(
     fn ShareGlossy(scene: &SceneView, lane: &mut Lane) {
-        let left_to_scattering = lane.get(RESPONSE).value * (1.0 - share(scene, lane).0);
+        let left_to_scattering = lane.get(RESPONSE).value * (1.0 - weigh(scene, lane).weight);
         let value = (lane.get(WHOLE_VALUE) - left_to_scattering).map(|channel| max(channel, 0.0));
         lane.set(RESPONSE, BsdfValue { value, pdf_solid_angle: 0.0 });
     }
@@ -127,8 +135,12 @@ stage!(
         /// Keeps a point light that lies in a surface from being hidden by it.
         const SHORTENING: f32 = 1.0 - 1e-5;
         let (light, sample, response) = (lane.get(LIGHT), lane.get(LIGHT_SAMPLE), lane.get(RESPONSE));
-        let (weight, expected_picks) = share(scene, lane);
-        let brought = lane.get(PATH).throughput * response.value * sample.weight * (weight / expected_picks);
+        let weighing = weigh(scene, lane);
+        lane.set(WEIGHING, weighing);
+        let brought = lane.get(PATH).throughput
+            * response.value
+            * sample.weight
+            * (weighing.weight / expected_picks(scene, lane));
 
         let surface = lane.get(SURFACE);
         let origin = surface.origin_towards(sample.direction);

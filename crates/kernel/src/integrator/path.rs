@@ -6,7 +6,7 @@ use crate::SceneView;
 use crate::bsdf::Bsdf;
 use crate::film::Batch;
 use crate::stage::{material, surface};
-use crate::wave::{Class, Group, Step};
+use crate::wave::{Class, Group, Moment, Step};
 
 /// Everything that happens at the end of a ray.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,8 @@ impl Step for Shade {
     fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
         group.arrive();
         if class == Class::ESCAPING {
-            return emitted::add_sky(scene, group);
+            emitted::add_sky(scene, group);
+            return group.note(Moment::Arrived);
         }
         surface::find(scene, group);
         if scene.features.absorption {
@@ -28,6 +29,7 @@ impl Step for Shade {
         if scene.features.emitters {
             group.run(emitted::AddSurface);
         }
+        group.note(Moment::Arrived);
         if class == Class::PASSING {
             next_event::skip(scene, group);
             group.run(scatter::PassThrough);

@@ -8,8 +8,8 @@ use crate::math::{Direction, max, min, sqrt, square};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage};
 use crate::wave::queue::{self, Path};
-use crate::wave::scratch::{FRAME, HIT, PATH, POINT, RAY, SCATTERED, SURFACE};
-use crate::wave::{Class, Group, Lane};
+use crate::wave::scratch::{FRAME, HIT, PATH, POINT, RAY, SCATTERED, SURFACE, SURVIVAL};
+use crate::wave::{Class, Group, Lane, Moment};
 
 /// Samples the BSDF and queues the ray.
 #[inline(always)]
@@ -24,6 +24,7 @@ pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
     if scene.features.absorption {
         group.run(absorption::Cross);
     }
+    group.note(Moment::Scattered);
 }
 
 /// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
@@ -49,6 +50,7 @@ stage!(
             ..arrived
         };
         let chance = survival(scene, &path);
+        lane.set(SURVIVAL, chance);
         let followed = (scene.settings.follow != Follow::Mirrors) | (scattered.pdf_solid_angle == f32::INFINITY);
         let goes_on = followed & (lane.get(POINT)[3] < chance) & !path.throughput.is_black();
         path.throughput *= 1.0 / max(chance, 1e-20);

@@ -8,7 +8,7 @@ use crate::math::{Direction, Frame, Rgb, clamp, floor, ln, warp};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage, surface};
 use crate::wave::scratch::{FOUND, HIT, PATH, POINT, RAY, SURFACE};
-use crate::wave::{Class, Group, Lane, Step, queue, shadow};
+use crate::wave::{Class, Group, Lane, Moment, Step, queue, shadow};
 use crate::{NONE, SceneView};
 
 /// Takes the place of shading, for any [`View`] but that of light.
@@ -28,7 +28,9 @@ impl Step for Show {
         if class == Class::ENDING {
             group.run(Paint);
             group.run(AddFound);
+            group.note(Moment::Arrived);
         } else {
+            group.note(Moment::Arrived);
             for ray in 0..scene.settings.shadow_rays {
                 sampling::draw(scene, group, Purpose::Light(ray));
                 group.run(Probe(ray));

@@ -79,6 +79,14 @@ impl Purpose {
 }
 
 impl Sampler {
+    /// This sampler with a grid for so many samples. One that they fill exactly is best, unless it is far from square.
+    pub fn for_count(self, spp: u32) -> Self {
+        let cells = spp.clamp(1, 1 << 24);
+        let side = cells.isqrt();
+        let rows = (side.div_ceil(2)..=side).rev().find(|rows| cells.is_multiple_of(*rows)).unwrap_or(side);
+        Self { grid: [cells.div_ceil(rows), rows], ..self }
+    }
+
     /// Names sample `index` of a pixel.
     #[inline(always)]
     pub fn id(&self, pixel: u32, index: u32) -> SampleId {

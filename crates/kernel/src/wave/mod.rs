@@ -28,6 +28,17 @@ pub trait Stage: Copy {
     fn run(self, scene: &SceneView, lane: &mut Lane);
 }
 
+/// A point in the shading of a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// The light that the ray itself finds, in `FOUND` and `WEIGHING`, has been added.
+    Arrived,
+    /// The shadow ray with this number is queued.
+    SampledLight(u32),
+    /// The next ray is queued.
+    Scattered,
+}
+
 /// Paths of one class that go through stages together: a few hundred on the CPU, one in a GPU thread.
 pub trait Group {
     /// Runs a stage for each path.
@@ -40,6 +51,10 @@ pub trait Group {
 
     /// Copies each path's record, from before it was sorted, to [`scratch::ARRIVED`].
     fn arrive(&mut self);
+
+    /// Marks a moment at which a device that follows one path for a user looks at its columns.
+    #[inline(always)]
+    fn note(&mut self, _moment: Moment) {}
 }
 
 /// Stages that follow each other without tracing or sorting, and share scratch columns. One launch on the GPU.

@@ -8,6 +8,7 @@ use super::{Column, Store};
 use crate::bsdf::{BsdfSample, BsdfValue, Parameters};
 use crate::distribution::Branches;
 use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Surface, Vertex};
+use crate::integrator::Weighing;
 use crate::light::{Light, LightSample};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
@@ -44,6 +45,10 @@ layout! {
     SURFACE: Surface,
     /// What the ray adds to its sample.
     FOUND: Rgb,
+    /// How that, or what a shadow ray brings, was weighted.
+    WEIGHING: Weighing,
+    /// The chance that Russian roulette gave the path.
+    SURVIVAL: f32,
     /// The texture that is being read, or [`NONE`](crate::NONE).
     TEXTURE: u32,
     /// The picture that it reads.

@@ -4,6 +4,7 @@ mod camera;
 mod distribution;
 mod environment;
 mod geometry;
+mod label;
 mod lamp;
 mod lights;
 mod materials;
@@ -38,6 +39,7 @@ pub struct Compiled {
     textures: textures::TextureTables,
     lights: lights::Lights,
     sky: environment::Sky,
+    labels: Vec<label::Label>,
     pixels: Vec<u32>,
     camera: Camera,
     filter: Filter,
@@ -87,6 +89,7 @@ impl Compiled {
             settings: settings::integrator(&scene.integrator, &lights, &camera, geometry.groups[0].bounds),
             camera,
             textures: textures.finish(),
+            labels: sources.iter().map(|source| label::Label::of(source.object)).collect(),
             pixels: order.table(),
             geometry,
             order,
@@ -99,6 +102,10 @@ impl Compiled {
         compiled.view(&mut host);
         summary.bytes = host.0 as u64;
         Ok((compiled, summary))
+    }
+
+    pub fn label_of(&self, primitive: u32) -> &label::Label {
+        &self.labels[self.geometry.primitives[primitive as usize].object as usize]
     }
 
     /// The scene as a kernel that reads `memory` sees it.

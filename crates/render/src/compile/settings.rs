@@ -26,11 +26,7 @@ pub fn sampler(&scene::Sampler { pattern, spp, seed }: &scene::Sampler) -> Sampl
         SamplePattern::Independent => Pattern::Independent,
         SamplePattern::Stratified => Pattern::Stratified,
     };
-    // A grid that the samples fill exactly is best, unless it is far from square.
-    let cells = spp.clamp(1, 1 << 24);
-    let side = cells.isqrt();
-    let rows = (side.div_ceil(2)..=side).rev().find(|rows| cells.is_multiple_of(*rows)).unwrap_or(side);
-    Sampler { pattern, seed: [seed as u32, (seed >> 32) as u32], grid: [cells.div_ceil(rows), rows] }
+    Sampler { pattern, seed: [seed as u32, (seed >> 32) as u32], grid: [1, 1] }.for_count(spp)
 }
 
 pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camera, bounds: Bounds) -> Settings {

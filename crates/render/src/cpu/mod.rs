@@ -2,6 +2,7 @@
 
 mod columns;
 mod instruction_set;
+mod journal;
 mod pages;
 mod sweep;
 mod trace;
@@ -10,12 +11,14 @@ mod wave;
 
 use std::time::Instant;
 
+use etendue_kernel::SceneView;
+use etendue_kernel::film::Batch;
 pub use instruction_set::InstructionSet;
 use rayon::ThreadPool;
 
 use crate::compile::{Compiled, Host};
-use crate::schedule::Schedule;
-use crate::{Error, TreeSummary};
+use crate::schedule::{Schedule, Worker};
+use crate::{Error, Limit, PathStory, TreeSummary};
 
 pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
     format!("CPU, {threads} thread{}, {}", if threads == 1 { "" } else { "s" }, instruction_set.name())
@@ -45,11 +48,21 @@ impl Cpu {
     }
 
     pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {
-        let scene = scene.view(&mut Host::default());
-        let work = |_: rayon::BroadcastContext| {
-            let tracer = trace::Tracer::new(&self.forest, self.instruction_set);
-            schedule.employ(&mut wave::Wave::new(&scene, tracer, self.instruction_set))
-        };
-        self.threads.broadcast(work).into_iter().collect()
+        let scene = schedule.limit.fit(scene.view(&mut Host::default()));
+        self.threads.broadcast(|_| schedule.employ(&mut self.wave(&scene))).into_iter().collect()
+    }
+
+    /// Follows a batch of one sample.
+    pub fn trace_sample(&self, scene: &Compiled, limit: Limit, batch: Batch) -> PathStory {
+        let view = limit.fit(scene.view(&mut Host::default()));
+        let mut wave = self.wave(&view);
+        wave.journal = Some(journal::Journal::new(scene));
+        let sums = wave.render(batch, &|| true).into_iter().flatten().flat_map(|exposure| exposure.runs);
+        let radiance = sums.last().unwrap_or_default().radiance.map(|channel| channel as f32);
+        PathStory { vertices: wave.journal.map_or(Vec::new(), |journal| journal.vertices), radiance }
+    }
+
+    fn wave<'a>(&'a self, scene: &'a SceneView<'a>) -> wave::Wave<'a> {
+        wave::Wave::new(scene, trace::Tracer::new(&self.forest, self.instruction_set), self.instruction_set)
     }
 }

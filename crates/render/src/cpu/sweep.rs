@@ -4,19 +4,20 @@
 
 use bytemuck::Pod;
 use etendue_kernel::math::Rgb;
-use etendue_kernel::wave::{Column, Group, Lane, LaneMemory, Stage, Store, queue, scratch, shadow};
+use etendue_kernel::wave::{Column, Group, Lane, LaneMemory, Moment, Stage, Store, queue, scratch, shadow};
 use etendue_kernel::{SceneView, Table};
 use fearless_simd::{Level, dispatch};
 
 use super::columns::{CAPACITY, GROUP, Row, ScratchRow, VECTOR};
+use super::journal::Journal;
 use super::transpose;
 
-type Queue = [Row; queue::WORDS];
-type Shadows = [Row; shadow::WORDS];
-type Scratch = [ScratchRow; scratch::WORDS];
+pub type Queue = [Row; queue::WORDS];
+pub type Shadows = [Row; shadow::WORDS];
+pub type Scratch = [ScratchRow; scratch::WORDS];
 
 /// Consecutive lanes of a wave.
-pub struct Lanes<'a> {
+pub struct Lanes<'a, 'j> {
     pub level: Level,
     pub scene: &'a SceneView<'a>,
     pub queue: &'a mut Queue,
@@ -28,6 +29,8 @@ pub struct Lanes<'a> {
     /// For each lane of the queue, the record that moves there.
     pub order: &'a Row,
     pub origin: Origin,
+    /// Where the first lane's story is told, if anyone asks.
+    pub journal: Option<&'a mut Journal<'j>>,
 }
 
 /// Which lanes they are.
@@ -64,7 +67,7 @@ sweep_with!(sweep_baseline);
 sweep_with!(sweep_avx2, Avx2);
 sweep_with!(sweep_avx512, Avx512);
 
-impl Group for Lanes<'_> {
+impl Group for Lanes<'_, '_> {
     #[inline(never)]
     fn run(&mut self, stage: impl Stage) {
         let Self { level, scene, queue, shadows, scratch, radiance, origin, .. } = self;
@@ -90,6 +93,12 @@ impl Group for Lanes<'_> {
             (&index[0][..], rows)
         };
         fetch(self.level, bytemuck::cast_slice(table.readable()), size_of::<T>() / 4, &indices[..count], rows);
+    }
+
+    fn note(&mut self, moment: Moment) {
+        if let Some(journal) = &mut self.journal {
+            journal.note(moment, self.scratch, self.queue, self.shadows);
+        }
     }
 
     fn arrive(&mut self) {

@@ -11,6 +11,7 @@ use etendue_kernel::{SceneView, integrator};
 use fearless_simd::dispatch;
 
 use super::columns::{CAPACITY, GROUP, Row, ScratchRow};
+use super::journal::Journal;
 use super::pages::Pages;
 use super::sweep::{Lanes, Origin};
 use super::trace::Tracer;
@@ -42,6 +43,7 @@ pub struct Wave<'a> {
     started: u32,
     radiance: Vec<Rgb>,
     rays: u64,
+    pub journal: Option<Journal<'a>>,
 }
 
 impl<'a> Wave<'a> {
@@ -57,6 +59,7 @@ impl<'a> Wave<'a> {
             started: 0,
             radiance: Vec::new(),
             rays: 0,
+            journal: None,
         }
     }
 
@@ -65,8 +68,18 @@ impl<'a> Wave<'a> {
         let Stores { queue, unsorted, order, scratch } = &mut self.stores[0];
         let origin = Origin::default();
         let (level, scene, radiance) = (self.instruction_set.0, self.scene, &mut self.radiance);
-        let mut group =
-            Lanes { level, scene, queue, shadows: &mut self.shadows, scratch, radiance, unsorted, order, origin };
+        let mut group = Lanes {
+            level,
+            scene,
+            queue,
+            shadows: &mut self.shadows,
+            scratch,
+            radiance,
+            unsorted,
+            order,
+            origin,
+            journal: self.journal.as_mut(),
+        };
         for first in lanes.clone().step_by(GROUP) {
             let first_slot = self.started + (first - lanes.start) as u32;
             group.origin = Origin { first, count: GROUP.min(lanes.end - first), first_slot };
@@ -123,6 +136,9 @@ impl Device for Wave<'_> {
     }
 
     fn visit<S: Step>(&mut self, step: S) {
+        if let Some(journal) = &mut self.journal {
+            journal.note_shadows(&self.shadows);
+        }
         self.run(step, 0..self.len, Class::FINISHED);
     }
 

@@ -81,7 +81,7 @@ impl Gpus {
 
     pub fn render(&self, schedule: &Schedule) -> Result<(), Error> {
         let work = |scene: &Uploaded, wave: &Mutex<Wave>| {
-            schedule.employ(&mut wave.lock().expect("no worker panicked").on(scene))
+            schedule.employ(&mut wave.lock().expect("no worker panicked").on(scene, schedule.limit))
         };
         std::thread::scope(|scope| {
             let waves = self.cards.iter().flat_map(|card| card.waves.iter().map(|wave| (&card.scene, wave)));

@@ -12,10 +12,10 @@ use etendue_kernel::wave::{Class, Device, Step, queue, shadow};
 
 use super::card::{Buffer, Card, Stream};
 use super::upload::Uploaded;
-use crate::Error;
 use crate::compile::Compiled;
 use crate::film::Exposure;
 use crate::schedule::Worker;
+use crate::{Error, Limit};
 
 const BOUNCES_BETWEEN_CHECKS: usize = 8;
 
@@ -81,7 +81,7 @@ impl Wave {
     }
 
     /// The wave at work on a scene, which is on the same card and has no more pixels or shadow rays than it was sized for.
-    pub fn on<'a>(&'a mut self, scene: &'a Uploaded) -> Working<'a> {
+    pub fn on<'a>(&'a mut self, scene: &'a Uploaded, limit: Limit) -> Working<'a> {
         assert!(scene.scene.settings.shadow_rays <= self.size.shadow_queues);
         let address = |buffer: usize| self.buffers[buffer].address();
         let wave = WaveMemory {
@@ -94,7 +94,7 @@ impl Wave {
             counters: address(6).cast(),
             capacity: self.size.capacity,
         };
-        let launch = Launch { scene: scene.scene, trees: scene.trees, wave, batch: Batch::zeroed() };
+        let launch = Launch { scene: limit.fit(scene.scene), trees: scene.trees, wave, batch: Batch::zeroed() };
         let general = scene.general || scene.scene.settings.view == View::TraversalCost;
         Working { wave: self, launch, general, most_paths: 0, failure: None }
     }

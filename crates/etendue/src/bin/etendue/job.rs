@@ -37,15 +37,11 @@ impl Source {
         // The radius in a scene file is that of the file's filter: a Gaussian's would make a box blur the picture.
         let standard_radius = overrides.iter().any(|(key, _)| key == FILTER).then(|| (RADIUS.into(), String::new()));
         let overrides: Vec<Override> = standard_radius.into_iter().chain(overrides.iter().cloned()).collect();
-        let Loaded { mut scene, warnings } = etendue::load(path, &overrides).map_err(|error| match error {
+        let Loaded { scene, warnings, files } = etendue::load(path, &overrides).map_err(|error| match error {
             LoadError::Override { .. } => Failure::Usage(error.to_string()),
             _ => error.into(),
         })?;
         warnings.iter().for_each(|warning| console::warn(warning));
-        let assets = scene.assets_mut().into_iter().map(|(_, mut asset)| asset.path_mut().clone());
-        let mut files: Vec<PathBuf> = assets.chain([path.to_owned()]).collect();
-        files.sort();
-        files.dedup();
         Ok(Self { scene, files, warnings, load_seconds: start.elapsed().as_secs_f64() })
     }
 

@@ -14,6 +14,7 @@ mod render;
 mod settings;
 mod stats;
 mod study;
+mod trace_pixel;
 mod values;
 
 use std::process::ExitCode;

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use etendue::Picture;
+use etendue::{Device, Picture};
 
 use crate::failure::Failure;
 use crate::job::{self, Source};
 use crate::settings::{Budget, Settings};
 use crate::stats::Stats;
-use crate::{console, interrupt, outputs, values};
+use crate::{console, interrupt, outputs, trace_pixel, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Write timings and counts
     #[arg(long, value_name = "FILE.json", value_parser = values::path_ending_in(".json"))]
     stats: Option<PathBuf>,
+    /// Print the paths of one pixel instead of rendering: 4 of them, or as many as --spp says
+    #[arg(long, value_name = "X,Y", value_parser = trace_pixel::parse, conflicts_with_all = ["outputs", "stats", "time"])]
+    trace_pixel: Option<[u32; 2]>,
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
@@ -37,6 +40,10 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    if let Some(pixel) = arguments.trace_pixel {
+        let job = Source::load(&arguments.scene, &arguments.settings.overrides())?.compile(Device::Cpu)?;
+        return trace_pixel::run(&job.renderer, pixel, arguments.budget.spp.unwrap_or(trace_pixel::DEFAULT_PATHS));
+    }
     let (source, files) = load(&arguments)?;
     let job = source.compile(arguments.settings.device)?;
     let limit = arguments.budget.limit(job.sampler.spp);

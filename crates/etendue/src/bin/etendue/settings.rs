@@ -20,13 +20,13 @@ pub struct Settings {
     /// The picture's size. The field of view keeps its axis
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
-    /// The pixel filter, such as box, tent or gaussian
+    /// The pixel filter: box, tent or gaussian
     #[arg(long, value_name = "NAME", value_parser = name_of::<Filter>)]
     filter: Option<String>,
     /// Chooses among equally good noise patterns
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The light transport algorithm, such as path
+    /// path, direct, whitted or distributed; or a view: normals, depth, uv, ambient_occlusion or traversal_cost
     #[arg(long, value_name = "NAME", value_parser = name_of::<Method>)]
     integrator: Option<String>,
     /// The most times a path scatters: 0 shows emitters only, 1 is direct light
@@ -64,7 +64,7 @@ pub fn size_overrides([width, height]: [u32; 2]) -> [Override; 2] {
 pub struct Budget {
     /// Samples for each pixel [default: the scene's]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    spp: Option<u32>,
+    pub spp: Option<u32>,
     /// Sample for this long instead. Loading does not count
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time: Option<f64>,
