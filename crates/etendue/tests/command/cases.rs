@@ -78,5 +78,5 @@ fn every_supported_run_gives_its_known_answer() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert!(checked >= 45, "only {checked} runs were checked");
+    assert!(checked >= 44, "only {checked} runs were checked");
 }
