@@ -162,7 +162,7 @@ fn free_lamp(light: &scene::Light, textures: &mut TextureCompiler) -> Result<Lam
         }
         scene::Light::Spot { position, direction, intensity, angle, inner_angle, ref texture, up, .. } => {
             let z = direction.unit_or(Vec3::Z);
-            let right = z.cross(up).unit_or(z.any_orthonormal_vector());
+            let right = z.cross(up).unit_or(z.cross(Vec3::NEG_Z).unit_or(Vec3::X));
             let (x, y) =
                 (right * angle.to_radians(), right.cross(z) * inner_angle.unwrap_or(0.75 * angle).to_radians());
             let texture = texture.as_ref().map_or(Ok(NONE), |texture| textures.add(texture))?;
