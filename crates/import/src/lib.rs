@@ -8,7 +8,6 @@ mod mesh;
 mod mitsuba;
 mod native;
 mod overrides;
-mod spectrum;
 mod text;
 
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Values that the user sets over those of a scene file.
 
-use etendue_scene::{Invalid, Key, Scene};
+use etendue_scene::{Invalid, Key, Layout, Scene};
 
 use crate::Error;
 
@@ -14,6 +14,11 @@ impl<'a> Overrides<'a> {
             let key = Key::parse(key).ok_or_else(|| error(pair, "expected a key such as camera.fov".into()))?;
             scene.set(&key, value).map_err(|invalid| error(pair, cause(&key, invalid)))?;
             applied.push((key, pair));
+        }
+        // That the scene's own map is by latitude and longitude says nothing of a square one that replaces it.
+        let is_set = |field| applied.iter().any(|(key, _)| *key == Key::from(["environment", field]));
+        if let Some(environment) = scene.environment.as_mut().filter(|_| is_set("image") && !is_set("layout")) {
+            environment.layout.take_if(|layout| *layout == Layout::LatLong);
         }
         // A file that is named on the command line is first sought from the working folder.
         let assets = if pairs.is_empty() { Vec::new() } else { scene.assets_mut() };

@@ -48,6 +48,8 @@ pub struct SceneView<'a> {
     pub pixels: Table<'a, u32>,
     /// The camera.
     pub camera: Camera,
+    /// The medium that the camera is in.
+    pub camera_medium: u32,
     /// The pixel filter.
     pub filter: Filter,
     /// The source of sample points.
@@ -70,6 +72,8 @@ pub struct Features {
     pub images: bool,
     /// Some texture is a picture of floats.
     pub float_images: bool,
+    /// Some texture fills space.
+    pub solid_textures: bool,
     /// Some light has a texture.
     pub textured_lights: bool,
     /// Some object emits.

@@ -40,6 +40,9 @@ pub struct Mesh {
     /// One texture coordinate for each vertex, or none at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uvs: Vec<Vec2>,
+    /// A third texture coordinate for each vertex, or none at all, which stands for 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ws: Vec<f32>,
     /// Three vertex indices for each triangle.
     pub triangles: Vec<[u32; 3]>,
 }

@@ -100,9 +100,25 @@ impl<'a> Found<'a> {
                 self.texture(key, "reflectance", reflectance);
                 return self.texture(key, "transmittance", transmittance);
             }
-            Model::Plastic { color, specular, .. } => {
+            Model::Plastic { color, specular, .. } | Model::Phong { color, specular, .. } => {
                 self.texture(key, "color", color);
                 return self.texture(key, "specular", specular);
+            }
+            Model::Ward { color, specular, roughness, roughness_v } => {
+                self.texture(key, "color", color);
+                self.texture(key, "specular", specular);
+                self.texture(key, "roughness", roughness);
+                return roughness_v.iter_mut().for_each(|across| self.texture(key, "roughness_v", across));
+            }
+            Model::CookTorrance { color, specular, roughness } => {
+                self.texture(key, "color", color);
+                self.texture(key, "specular", specular);
+                return self.texture(key, "roughness", roughness);
+            }
+            Model::Weighted { color, reflectance, transmittance, .. } => {
+                self.texture(key, "color", color);
+                self.texture(key, "reflectance", reflectance);
+                return self.texture(key, "transmittance", transmittance);
             }
             Model::Mix { first, second, weight } => {
                 self.reference(key, "first", first);
@@ -122,14 +138,11 @@ impl<'a> Found<'a> {
 
     fn texture(&mut self, owner: &Key, field: &str, texture: &'a mut Texture) {
         match texture {
-            Texture::Constant(_) => {}
             Texture::Image(texture) => {
                 self.0.push((owner.join(field).join("image"), AssetMut::Image(&mut texture.image)));
             }
-            Texture::Checkerboard(board) => {
-                let key = owner.join(field);
-                self.texture(&key, "even", &mut board.even);
-                self.texture(&key, "odd", &mut board.odd);
+            other => {
+                other.parts_mut().into_iter().for_each(|(name, part)| self.texture(&owner.join(field), name, part))
             }
         }
     }

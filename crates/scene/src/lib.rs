@@ -6,6 +6,7 @@ mod accelerator;
 mod animation;
 mod asset;
 mod camera;
+mod daylight;
 mod files;
 mod integrator;
 mod key;
@@ -15,6 +16,7 @@ mod named;
 mod native;
 mod object;
 mod settings;
+mod spectrum;
 mod suggest;
 mod texture;
 mod transform;
@@ -28,6 +30,7 @@ pub use accelerator::*;
 pub use animation::*;
 pub use asset::*;
 pub use camera::*;
+pub use daylight::*;
 pub use files::AssetMut;
 pub use integrator::*;
 pub use key::{Invalid, Key};
@@ -37,11 +40,13 @@ pub use named::{UnknownName, named_ior};
 pub use native::{ParseError, WriteError, line_of};
 pub use object::*;
 pub use settings::*;
+pub use spectrum::{Spectrum, XYZ_TO_RGB};
 pub use suggest::did_you_mean;
 pub use texture::*;
 pub use transform::*;
 pub use validate::{
-    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRAME, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH,
+    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRACTAL_ITERATIONS, MAX_FRAME, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES,
+    MAX_SIDE, MAX_TEXTURE_DEPTH,
 };
 
 /// Everything that decides a picture.

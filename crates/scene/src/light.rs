@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::native::defaults;
-use crate::{Asset, Color, Image, Keyframe, Texture, Transform};
+use crate::{Asset, Color, Daylight, Image, Keyframe, Texture, Transform};
 
 /// A light at a point, or from one direction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub enum Light {
         inner_angle: Option<f32>,
         /// A slide that it projects: the unit square of UV spans the cone, u along `direction` × `up`, v along `up`.
         texture: Option<Texture>,
-        /// The direction of the slide's top.
+        /// The direction of the slide's top. For a light that points straight up or down, the default stands for −z.
         #[serde(default = "defaults::up")]
         up: Vec3,
         /// Moves that apply to `position`, `direction` and `up`.
@@ -74,11 +74,15 @@ impl Light {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Environment {
-    /// The radiance of a constant sky, or a factor on `image`.
+    /// The radiance of a constant sky, or a factor on `image` or `daylight`.
     pub radiance: Color,
-    /// A latitude-longitude map: the top is +y, the centre +z, a quarter of the way across is +x.
+    /// A picture of all directions.
     pub image: Option<Asset<Image>>,
-    /// Whether the first and last rows lie on the poles, instead of half a pixel from them.
+    /// How it holds them. By default by latitude and longitude, but a picture that is about square must say.
+    pub layout: Option<Layout>,
+    /// A clear sky, in place of a picture.
+    pub daylight: Option<Daylight>,
+    /// Whether the first and last rows of a latitude-longitude map lie on the poles, instead of half a pixel from them.
     pub rows_on_poles: bool,
     /// Turns or mirrors the map. Translation has no effect.
     #[serde(skip_serializing_if = "Transform::is_empty")]
@@ -93,9 +97,24 @@ impl Default for Environment {
         Self {
             radiance: Color::grey(1.0),
             image: None,
+            layout: None,
+            daylight: None,
             rows_on_poles: false,
             transform: Transform::default(),
             keyframes: Vec::new(),
         }
     }
+}
+
+/// How a picture holds all directions. In each, the centre is +z and the top is +y.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    /// By latitude and longitude, with +x a quarter of the way across.
+    #[serde(alias = "latlong", alias = "equirectangular")]
+    LatLong,
+    /// Debevec's light probe: a disk whose radius grows evenly with the angle from +z, with +x to the right.
+    Angular,
+    /// A mirror ball that fills the picture, seen from far along +z.
+    MirrorBall,
 }

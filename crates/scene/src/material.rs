@@ -78,6 +78,12 @@ pub enum Model {
         /// A factor on refraction.
         #[serde(default = "defaults::white_texture")]
         transmittance: Texture,
+        /// What is left of white light after `tint_distance` inside.
+        #[serde(default = "defaults::white")]
+        tint: Color,
+        /// In scene units.
+        #[serde(default = "defaults::one")]
+        tint_distance: f32,
         /// Its microfacets.
         #[serde(flatten)]
         roughness: Roughness,
@@ -114,6 +120,76 @@ pub enum Model {
         /// Whether scattering inside the coat deepens the colour, as it does in reality.
         #[serde(default)]
         nonlinear: bool,
+    },
+    /// A diffuse surface with Phong's highlight, normalised.
+    Phong {
+        /// The diffuse albedo.
+        #[serde(default = "defaults::grey_texture")]
+        color: Texture,
+        /// The highlight's albedo, seen head on. Both colours are dimmed where their sum exceeds 1.
+        #[serde(default = "defaults::highlight_texture")]
+        specular: Texture,
+        /// The power of the cosine to the mirror direction.
+        #[serde(default = "defaults::exponent")]
+        exponent: f32,
+    },
+    /// A diffuse surface with Ward's elliptical highlight.
+    Ward {
+        /// The diffuse albedo.
+        #[serde(default = "defaults::grey_texture")]
+        color: Texture,
+        /// The highlight's albedo. Both colours are dimmed where their sum exceeds 1.
+        #[serde(default = "defaults::highlight_texture")]
+        specular: Texture,
+        /// The highlight's alpha along the texture's u.
+        #[serde(default = "defaults::gloss_texture", deserialize_with = "forms::texture::data")]
+        roughness: Texture,
+        /// Alpha across u, where it differs.
+        #[serde(default, deserialize_with = "forms::texture::some_data")]
+        roughness_v: Option<Texture>,
+    },
+    /// A diffuse surface with Cook and Torrance's highlight.
+    CookTorrance {
+        /// The diffuse albedo.
+        #[serde(default = "defaults::grey_texture")]
+        color: Texture,
+        /// The facets' reflectance head on. Both colours are dimmed where their sum exceeds 1.
+        #[serde(default = "defaults::highlight_texture")]
+        specular: Texture,
+        /// The root mean square slope of the facets.
+        #[serde(default = "defaults::gloss_texture", deserialize_with = "forms::texture::data")]
+        roughness: Texture,
+    },
+    /// The classic ray tracer's surface: diffuse, mirror and refraction, each with a weight. What the weights leave
+    /// of 1 is absorbed. The front is the outside.
+    Weighted {
+        /// The weight of Lambertian reflection.
+        #[serde(default)]
+        diffuse: f32,
+        /// The weight of mirror reflection.
+        #[serde(default)]
+        mirror: f32,
+        /// The weight of refraction, which has no Fresnel term, and is reflected past the critical angle.
+        #[serde(default)]
+        refraction: f32,
+        /// A factor on `diffuse`.
+        #[serde(default = "defaults::white_texture")]
+        color: Texture,
+        /// A factor on `mirror`.
+        #[serde(default = "defaults::white_texture")]
+        reflectance: Texture,
+        /// A factor on `refraction`.
+        #[serde(default = "defaults::white_texture")]
+        transmittance: Texture,
+        /// The index of refraction inside over that outside.
+        #[serde(default = "defaults::ior", deserialize_with = "forms::material::ior")]
+        ior: f32,
+        /// What is left of white light after `tint_distance` inside.
+        #[serde(default = "defaults::white")]
+        tint: Color,
+        /// In scene units.
+        #[serde(default = "defaults::one")]
+        tint_distance: f32,
     },
     /// A weighted average of two materials.
     Mix {
@@ -180,6 +256,9 @@ pub enum Relief {
         /// Scene units for a height of 1.
         #[serde(default = "defaults::one")]
         scale: f32,
+        /// Whether a bump is a bump from behind too, and not a dent.
+        #[serde(default)]
+        mirror_back: bool,
     },
     /// Tangent-space normals, stored as (n + 1) / 2 in a raw image.
     NormalMap {
@@ -190,5 +269,8 @@ pub enum Relief {
         /// If not, it is always the normal crossed with the direction of growing u.
         #[serde(default = "defaults::yes")]
         follow_v: bool,
+        /// Whether the back's normal is the mirror image of the front's, and not its opposite.
+        #[serde(default)]
+        mirror_back: bool,
     },
 }

@@ -57,6 +57,10 @@ fn tidy(Parsed { mut mesh, warning }: Parsed) -> Result<Parsed, Fault> {
     // Exporters write NaN for the normals and UVs of faces without area.
     mesh.normals.iter_mut().filter(|normal| !normal.is_finite()).for_each(|normal| *normal = Default::default());
     mesh.uvs.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Default::default());
+    mesh.ws.iter_mut().filter(|w| !w.is_finite()).for_each(|w| *w = 0.0);
+    if mesh.ws.iter().all(|&w| w == 0.0) {
+        mesh.ws = Vec::new();
+    }
     mesh.validate().map_err(|invalid| Position::Whole.fault(invalid))?;
     let empty = mesh.triangles.is_empty().then(|| Position::Whole.fault("there are no faces, so nothing is drawn"));
     Ok(Parsed { mesh, warning: empty.or(warning) })

@@ -33,7 +33,14 @@ pub fn parse(text: &[u8]) -> Result<Parsed, Fault> {
                 obj.first_vertex.push(NONE);
             }
             b"vn" => obj.normals.push(Vec3::new(cursor.float()?, cursor.float()?, cursor.float()?)),
-            b"vt" => obj.uvs.push(Vec2::new(cursor.float()?, if cursor.has_more() { cursor.float()? } else { 0.0 })),
+            b"vt" => {
+                obj.uvs.push(Vec2::new(cursor.float()?, if cursor.has_more() { cursor.float()? } else { 0.0 }));
+                let w = if cursor.has_more() { cursor.float()? } else { 0.0 };
+                if w != 0.0 {
+                    obj.ws.resize(obj.uvs.len() - 1, 0.0);
+                    obj.ws.push(w);
+                }
+            }
             b"f" | b"fo" => {
                 face.clear();
                 while cursor.has_more() {
@@ -75,6 +82,8 @@ pub fn parse(text: &[u8]) -> Result<Parsed, Fault> {
 struct Obj {
     positions: Vec<Vec3>,
     uvs: Vec<Vec2>,
+    /// The third texture coordinates, up to the last that is not 0.
+    ws: Vec<f32>,
     normals: Vec<Vec3>,
     /// The distinct corners, which become the mesh's vertices.
     vertices: Vec<Corner>,
@@ -127,6 +136,7 @@ impl Obj {
         let positions = gather(&self.vertices, 0, self.positions);
         Mesh {
             uvs: gather(&self.vertices, 1, self.uvs),
+            ws: if self.ws.is_empty() { Vec::new() } else { gather(&self.vertices, 1, self.ws) },
             normals: gather(&self.vertices, 2, self.normals),
             triangles: faces.triangulate(&positions),
             positions,

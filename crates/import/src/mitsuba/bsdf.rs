@@ -8,7 +8,7 @@ use super::texture::{Role, clamped};
 use super::value::Value;
 use crate::Error;
 
-const KINDS: [&str; 14] = [
+const KINDS: [&str; 16] = [
     "diffuse",
     "conductor",
     "roughconductor",
@@ -17,6 +17,8 @@ const KINDS: [&str; 14] = [
     "thindielectric",
     "plastic",
     "roughplastic",
+    "phong",
+    "ward",
     "null",
     "twosided",
     "mask",
@@ -114,6 +116,9 @@ impl<'a> Builder<'a> {
     /// Makes a material's back look like its front.
     fn mirror_front(&mut self, wrapper: &Plugin, material: &mut Material) {
         material.two_sided = true;
+        if let Some(Relief::Bump { mirror_back, .. } | Relief::NormalMap { mirror_back, .. }) = &mut material.relief {
+            *mirror_back = true;
+        }
         let parts = match &mut material.model {
             Model::Dielectric { .. } => {
                 return self.warn(&wrapper.location, "glass inside `twosided` keeps its inside and outside");
@@ -142,9 +147,14 @@ impl<'a> Builder<'a> {
             Relief::Bump {
                 height: self.texture_plugin(texture, Role::Scalar)?,
                 scale: plugin.float("scale")?.unwrap_or(1.0),
+                mirror_back: false,
             }
         } else {
-            Relief::NormalMap { normals: self.texture_plugin(texture, Role::Factor)?, follow_v: false }
+            Relief::NormalMap {
+                normals: self.texture_plugin(texture, Role::Factor)?,
+                follow_v: false,
+                mirror_back: false,
+            }
         })
     }
 
@@ -168,6 +178,8 @@ impl<'a> Builder<'a> {
                 ior: relative_ior(plugin, "bk7")?,
                 reflectance: color("specular_reflectance", 1.0)?,
                 transmittance: color("specular_transmittance", 1.0)?,
+                tint: Color::grey(1.0),
+                tint_distance: 1.0,
                 roughness: self.roughness(plugin)?,
             },
             "thindielectric" => Model::ThinDielectric {
@@ -185,6 +197,24 @@ impl<'a> Builder<'a> {
                 let (ior, nonlinear) =
                     (relative_ior(plugin, "polypropylene")?, plugin.boolean("nonlinear")?.unwrap_or(false));
                 Model::Plastic { color, specular, ior, roughness, distribution, nonlinear }
+            }
+            "phong" => Model::Phong {
+                color: color("diffuse_reflectance", 0.5)?,
+                specular: color("specular_reflectance", 0.2)?,
+                exponent: self.color(plugin, "exponent", Role::Scalar)?.map_or(30.0, |exponent| exponent.0[0]),
+            },
+            "ward" => {
+                let (color, specular) = (color("diffuse_reflectance", 0.5)?, color("specular_reflectance", 0.2)?);
+                let variants = [("balanced", true), ("ward", false), ("ward-duer", false)];
+                if plugin.choice("variant", &variants)? == Some(false) {
+                    self.warn(&plugin.location, "every `variant` of `ward` is drawn as `balanced`");
+                }
+                let mut alpha = |name| {
+                    let name = if plugin.get(name).is_some() { name } else { "alpha" };
+                    self.texture(plugin, name, Role::Scalar, 0.1)
+                };
+                let (along, across) = (alpha("alpha_u")?, alpha("alpha_v")?);
+                Model::Ward { color, specular, roughness_v: (across != along).then_some(across), roughness: along }
             }
             _ => return Err(plugin.unsupported(&KINDS)),
         })

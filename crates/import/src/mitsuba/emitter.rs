@@ -1,6 +1,6 @@
 //! Emitters that have no shape.
 
-use etendue_scene::{Color, Environment, Key, Light};
+use etendue_scene::{Color, Environment, Key, Layout, Light};
 use glam::{Affine2, DAffine3, DVec3, Vec2};
 
 use super::Builder;
@@ -37,15 +37,10 @@ impl<'a> Builder<'a> {
             "envmap" => {
                 let radiance = Color::grey(plugin.float("scale")?.unwrap_or(1.0));
                 let image = Some(self.file(plugin)?);
+                let (layout, transform) = (Some(Layout::LatLong), to_world.into());
                 return self.environment(
                     plugin,
-                    Environment {
-                        radiance,
-                        image,
-                        rows_on_poles: true,
-                        transform: to_world.into(),
-                        ..Environment::default()
-                    },
+                    Environment { radiance, image, layout, rows_on_poles: true, transform, ..Environment::default() },
                 );
             }
             // One that a shape refers to by its id.

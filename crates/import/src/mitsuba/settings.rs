@@ -1,6 +1,6 @@
 //! Films, filters, samplers and integrators.
 
-use etendue_scene::{Film, Filter};
+use etendue_scene::{Film, Filter, Method, SamplePattern};
 
 use super::Builder;
 use super::plugin::Plugin;
@@ -55,8 +55,13 @@ impl<'a> Builder<'a> {
         self.origins.insert(["sampler"].into(), plugin.location.clone());
         self.scene.sampler.spp = plugin.integer("sample_count")?.unwrap_or(DEFAULT_SAMPLES);
         self.scene.sampler.seed = plugin.integer("seed")?.unwrap_or(0);
-        if !matches!(plugin.kind.as_str(), "independent" | "sobol") {
-            self.stand_in(plugin, "Sobol samples");
+        match plugin.kind.as_str() {
+            "independent" | "sobol" => {}
+            "stratified" if plugin.boolean("jitter")? != Some(false) => {
+                plugin.pass_over(&["dimension"]);
+                self.scene.sampler.pattern = SamplePattern::Stratified;
+            }
+            _ => self.stand_in(plugin, "Sobol samples"),
         }
         Ok(())
     }
@@ -75,8 +80,11 @@ impl<'a> Builder<'a> {
         }
         self.scene.integrator.max_bounces = u32::try_from(segments).ok().map(|segments| segments.saturating_sub(1));
         self.scene.integrator.hide_emitters = plugin.boolean("hide_emitters")?.unwrap_or(false);
-        if !matches!(plugin.kind.as_str(), "path" | "direct") {
-            self.stand_in(plugin, "path tracing");
+        match plugin.kind.as_str() {
+            "path" => {}
+            "direct" => self.scene.integrator.method = Method::Direct,
+            "depth" => (self.scene.integrator.method, self.scene.integrator.distance) = (Method::Depth, Some(1.0)),
+            _ => self.stand_in(plugin, "path tracing"),
         }
         Ok(())
     }

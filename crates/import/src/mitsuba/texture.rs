@@ -71,12 +71,12 @@ impl<'a> Builder<'a> {
             "srgb" => builder.texture(plugin, "color", role, 1.0),
             "d65" => {
                 let color = builder.texture(plugin, "color", role, 1.0)?;
-                Ok(scaled(color, plugin.float("scale")?.unwrap_or(1.0)))
+                Ok(color.scaled(plugin.float("scale")?.unwrap_or(1.0)))
             }
             "scale" => {
                 let inner = builder.document.children(plugin, Some("texture")).next();
                 let inner = builder.texture_plugin(inner.ok_or_else(|| plugin.needs("a <texture>"))?, role)?;
-                Ok(scaled(inner, plugin.float("scale")?.unwrap_or(1.0)))
+                Ok(inner.scaled(plugin.float("scale")?.unwrap_or(1.0)))
             }
             _ => Err(plugin.unsupported(&["bitmap", "checkerboard", "scale", "uniform", "srgb", "d65"])),
         })
@@ -128,27 +128,9 @@ fn uv_transform(plugin: &Plugin) -> Result<Affine2, Error> {
     Ok(Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), matrix.translation.xy()) * before_version_2)
 }
 
-/// Calls `change` on a texture and on every texture inside it.
-fn for_each_part(texture: &mut Texture, change: &impl Fn(&mut Texture)) {
-    change(texture);
-    if let Texture::Checkerboard(board) = texture {
-        for_each_part(&mut board.even, change);
-        for_each_part(&mut board.odd, change);
-    }
-}
-
-fn scaled(mut texture: Texture, factor: f32) -> Texture {
-    for_each_part(&mut texture, &|part| match part {
-        Texture::Constant(color) => color.0 = color.0.map(|value| value * factor),
-        Texture::Image(image) => image.scale.0 = image.scale.0.map(|value| value * factor),
-        Texture::Checkerboard(_) => {}
-    });
-    texture
-}
-
 /// Holds a texture's constants to the range from 0 to 1.
 pub fn clamped(mut texture: Texture) -> Texture {
-    for_each_part(&mut texture, &|part| {
+    texture.for_each_part(&|part| {
         if let Texture::Constant(color) = part {
             color.0 = color.0.map(|value| value.clamp(0.0, 1.0));
         }
@@ -158,8 +140,9 @@ pub fn clamped(mut texture: Texture) -> Texture {
 
 /// The texture as seen through a change of the surface's UV.
 pub fn remapped(mut texture: Texture, map: Affine2) -> Texture {
-    for_each_part(&mut texture, &|part| match part {
-        Texture::Constant(_) => {}
+    texture.for_each_part(&|part| match part {
+        Texture::Constant(_) | Texture::SolidCheckerboard(_) => {}
+        Texture::Mandelbrot(set) | Texture::Julia(set) => set.uv_transform *= map,
         Texture::Image(image) => image.uv_transform *= map,
         Texture::Checkerboard(board) => board.uv_transform *= map,
     });

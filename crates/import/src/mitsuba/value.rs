@@ -1,10 +1,10 @@
 //! The values of properties.
 
+use etendue_scene::Spectrum;
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 
 use super::xml::{Attributes, Element, Parameters};
 use crate::Error;
-use crate::spectrum::Spectrum;
 use crate::text::quote;
 
 #[derive(Debug)]

@@ -1,5 +1,5 @@
 use etendue_import::load;
-use etendue_scene::{Film, Filter, Model, Texture};
+use etendue_scene::{Film, Filter, Method, Model, SamplePattern, Texture};
 
 use crate::support::*;
 
@@ -111,4 +111,17 @@ fn documents_that_would_never_end_are_refused() {
 fn space_before_the_declaration_is_allowed_and_counted() {
     let text = "\u{feff}\n\n<?xml version='1.0'?>\n<scene version='3.0.0'>\n<shape type='hair'/></scene>";
     assert_refused(load(&Folder::new().write("a.XML", text), &[]), &["a.XML:5: ", "`hair`"]);
+}
+
+#[test]
+fn integrators_and_samplers_that_we_have_are_kept() {
+    let scene = |kind| {
+        Folder::new().scene(&format!(
+            "<integrator type='{kind}'/><sensor type='perspective'><sampler type='stratified'/></sensor>"
+        ))
+    };
+    let (direct, depth) = (scene("direct"), scene("depth").integrator);
+    assert_eq!((direct.integrator.method, direct.integrator.max_bounces), (Method::Direct, Some(1)));
+    assert_eq!((depth.method, depth.distance), (Method::Depth, Some(1.0)));
+    assert_eq!(direct.sampler.pattern, SamplePattern::Stratified);
 }

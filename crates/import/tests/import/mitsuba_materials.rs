@@ -43,6 +43,19 @@ fn each_bsdf_equals_its_native_spelling() {
              <string name='distribution' value='GGX'/><float name='alpha_u' value='0.2'/><float name='alpha_v' value='0'/></bsdf>",
             "type = 'conductor', metal = { eta = [1, 2, 3], k = 4 }, roughness = 0.2, roughness_v = 0, two_sided = false",
         ),
+        ("<bsdf type='phong'/>", "type = 'phong', color = 0.5, specular = 0.2, exponent = 30, two_sided = false"),
+        (
+            "<bsdf type='ward'><float name='alpha' value='0.3'/><float name='alpha_v' value='0.05'/></bsdf>",
+            "type = 'ward', color = 0.5, specular = 0.2, roughness = 0.3, roughness_v = 0.05, two_sided = false",
+        ),
+        (
+            &format!("<bsdf type='twosided'><bsdf type='bumpmap'><texture type='uniform'/>{diffuse}</bsdf></bsdf>"),
+            "relief = { type = 'bump', height = 1, mirror_back = true }",
+        ),
+        (
+            &format!("<bsdf type='bumpmap'><texture type='uniform'/><bsdf type='twosided'>{diffuse}</bsdf></bsdf>"),
+            "relief = { type = 'bump', height = 1 }",
+        ),
         ("<bsdf type='dielectric'/>", &format!("type = 'dielectric', ior = {bk7}, two_sided = false")),
         (
             "<bsdf type='thindielectric'><string name='int_ior' value='Water'/><float name='ext_ior' value='2'/></bsdf>",
@@ -161,4 +174,16 @@ fn lights_are_placed_by_their_transforms() {
     let sky = scene.environment.unwrap();
     assert_eq!((sky.radiance, sky.rows_on_poles), (Color::grey(2.0), true));
     assert_eq!((&scene.objects[0].material, &scene.objects[0].emission), (&None, &Some(Texture::grey(1.0))));
+}
+
+#[test]
+fn a_square_envmap_is_by_latitude_and_longitude_but_one_set_in_its_place_must_say() {
+    let folder = folder();
+    folder.write("square.pfm", [b"Pf 8 8 -1\n".as_slice(), &[0; 256]].concat());
+    let envmap = "<emitter type='envmap'><string name='filename' value='square.pfm'/></emitter>";
+    let path = folder.write("a.xml", format!("<scene version='3.0.0'>{envmap}</scene>"));
+    let set =
+        [("environment.image", "square.pfm"), ("environment.layout", "lat_long")].map(|(a, b)| (a.into(), b.into()));
+    assert!(load(&path, &[]).is_ok() && load(&path, &set).is_ok());
+    assert_refused(load(&path, &set[..1]).map(|_| ()), &["light probe"]);
 }

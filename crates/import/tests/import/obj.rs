@@ -92,3 +92,11 @@ fn what_is_not_drawn_is_named() {
         assert!(matches!(&warnings[..], [only] if only.contains(warning)), "{warnings:?}");
     }
 }
+
+#[test]
+fn a_third_texture_coordinate_is_kept_unless_it_is_always_zero() {
+    let ws = |vts: &str| mesh("a.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{vts}\nf 1/3 2/2 3/1")).unwrap().ws;
+    assert_eq!(ws("vt 0 0\nvt 1 0 0.5\nvt 0 1"), [0.0, 0.5, 0.0]);
+    assert_eq!(ws("vt 0 0 1\nvt 1 0 nan\nvt 0 1 3"), [3.0, 0.0, 1.0]);
+    assert!(ws("vt 0 0 0\nvt 1 0 0\nvt 0 1 0").is_empty());
+}

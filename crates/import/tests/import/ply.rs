@@ -82,3 +82,16 @@ fn strips_keep_one_winding() {
                 0 0 0\n1 0 0\n0 1 0\n1 1 0\n8 0 1 2 3 -1 0 1 2";
     assert_eq!(areas(&mesh("a.ply", text).unwrap()), [Vec3::Z * 0.5; 3]);
 }
+
+#[test]
+fn w_is_a_texture_coordinate_only_beside_u_and_v() {
+    let ws = |names: [&str; 3]| {
+        let properties: String =
+            ["x", "y", "z"].iter().chain(&names).map(|name| format!("property float {name}\n")).collect();
+        mesh("a.ply", format!("ply\nformat ascii 1.0\nelement vertex 1\n{properties}end_header\n1 2 3 4 5 6\n"))
+            .unwrap()
+            .ws
+    };
+    assert_eq!(ws(["u", "w", "v"]), [5.0]);
+    assert!(ws(["w", "red", "green"]).is_empty());
+}

@@ -81,6 +81,7 @@ models! {
     Phong: Phong,
     Ward: Ward,
     CookTorrance: CookTorrance,
+    Refraction: Refraction,
 }
 
 impl Bsdf {

@@ -72,7 +72,8 @@ impl SceneView<'_> {
         for value in [ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z] {
             bits = mix(bits ^ value.to_bits());
         }
-        to_unit(bits) < self.opacity(object.parts, &surface, front)
+        to_unit(bits)
+            < self.opacity(object.parts, self.texture_point(self.primitives.at(hit.primitive), &surface), front)
     }
 
     /// Moves `closest` to a quadric if the ray, in the space of `instance`, stops there first.

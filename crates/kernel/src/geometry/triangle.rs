@@ -112,6 +112,12 @@ fn barycentric([a, b, c]: &[Vertex; 3], ray: &Ray) -> Vec2 {
     Vec2::new(second, clamp(to_b.dot(across) * scale, 0.0, 1.0 - second))
 }
 
+/// The weights of the second and third corner at a point of the triangle's surface.
+#[inline(always)]
+pub fn weights_at(corners: &[Vertex; 3], surface: &Surface) -> Vec2 {
+    barycentric(corners, &Ray::new(surface.position, surface.normal))
+}
+
 /// The surface at `distance` along a ray that meets it there.
 #[inline(always)]
 pub fn hit_surface(corners: &[Vertex; 3], ray: &Ray, distance: f32, side: f32) -> Surface {

@@ -3,14 +3,15 @@
 
 use crate::integrator::{Follow, Hemisphere, Settings};
 use crate::sampler::{Pattern, Sampler};
+use crate::texture::Textures;
 use crate::{Features, SceneView};
 
 impl SceneView<'_> {
     /// Whether [`SceneView::as_ordinary`] changes nothing.
     pub fn is_ordinary(&self) -> bool {
         let ordinary = self.as_ordinary();
-        (ordinary.settings, ordinary.sampler.pattern, ordinary.features)
-            == (self.settings, self.sampler.pattern, self.features)
+        (ordinary.settings, ordinary.sampler.pattern, ordinary.features, ordinary.textures.procedural)
+            == (self.settings, self.sampler.pattern, self.features, self.textures.procedural)
     }
 
     /// The scene with the usual settings as constants.
@@ -20,7 +21,8 @@ impl SceneView<'_> {
         Self {
             settings: Settings { follow, hemisphere, shadow_rays, every_light: false, ..self.settings },
             sampler: Sampler { pattern: Pattern::Sobol, ..self.sampler },
-            features: Features { absorption: false, ..self.features },
+            features: Features { absorption: false, solid_textures: false, ..self.features },
+            textures: Textures { procedural: false, ..self.textures },
             ..*self
         }
     }

@@ -4,7 +4,7 @@ use crate::geometry::Ray;
 use crate::math::{Rgb, exp};
 use crate::stage::stage;
 use crate::wave::queue::{self, Path};
-use crate::wave::scratch::{HIT, PART, PATH, RAY, SURFACE};
+use crate::wave::scratch::{HIT, OBJECT, PART, PATH, RAY, SURFACE};
 use crate::wave::{Lane, shadow};
 use crate::{NONE, SceneView};
 
@@ -26,11 +26,18 @@ fn medium_towards(scene: &SceneView, lane: &Lane, leaving: &Ray) -> u32 {
 }
 
 stage!(
+    /// Gives a camera ray its medium.
+    pub(super) fn Immerse(scene: &SceneView, lane: &mut Lane) {
+        lane.set(queue::RAY, Ray { medium: scene.camera_medium, ..lane.get(queue::RAY) });
+    }
+);
+
+stage!(
     /// Dims the path by the glass that its ray went through.
     pub(super) fn Absorb(scene: &SceneView, lane: &mut Lane) {
         let (ray, path, part) = (lane.get(RAY), lane.get(PATH), lane.get(PART));
         // Whatever the path has kept track of, a ray that meets the glass from behind was in it.
-        let from_behind = lane.get(SURFACE).normal.dot(ray.direction) > 0.0;
+        let from_behind = (lane.get(SURFACE).normal.dot(ray.direction) > 0.0) & (lane.get(OBJECT).parts.count > 0);
         let medium = if from_behind & !scene.parts.at(part).absorption.is_black() { part } else { ray.medium };
         lane.set(RAY, Ray { medium, ..ray });
         lane.set(

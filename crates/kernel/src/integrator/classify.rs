@@ -61,13 +61,14 @@ stage!(
         let ray = scene.placement(hit.instance, lane.get(RAY).time).local_ray(&lane.get(RAY));
         let (surface, path) = (scene.local_surface(&ray, &hit), lane.get(PATH));
         let front = surface.shading_normal.dot(ray.direction) < 0.0;
+        let point = scene.texture_point(scene.primitives.at(hit.primitive), &surface);
 
         // Each surface that a ray passes needs a point of its own.
         let id = path.id.varied(path.passed.to_bits());
         let [uniform, ..] = scene.sampler.draw(scene.sampler.pattern, id, path.bounces, Purpose::Material.number());
         // Where the tracer has tested the opacity already, only the choice among the parts is left.
-        let total = if may_pass { 1.0 } else { scene.opacity(object.parts, &surface, front) * ONE_BELOW };
-        match scene.part_at(object.parts, &surface, front, uniform * total) {
+        let total = if may_pass { 1.0 } else { scene.opacity(object.parts, point, front) * ONE_BELOW };
+        match scene.part_at(object.parts, point, front, uniform * total) {
             Some(part) if class.scatters() => {
                 lane.set(PART, part);
                 lane.set(CLASS, Class(scene.parts.at(part).class));

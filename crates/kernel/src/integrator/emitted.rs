@@ -2,7 +2,7 @@
 
 use super::Weighing;
 use crate::math::Rgb;
-use crate::stage::stage;
+use crate::stage::{stage, texture};
 use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SURFACE, WEIGHING};
 use crate::wave::{Group, Lane};
 use crate::{NONE, SceneView};
@@ -28,8 +28,11 @@ stage!(
             return;
         }
         let light = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
-        let tint =
-            if light.texture == NONE { Rgb::WHITE } else { scene.textures.color(light.texture, (&surface).into()) };
+        let tint = if light.texture == NONE {
+            Rgb::WHITE
+        } else {
+            scene.textures.color(light.texture, texture::point(scene, lane))
+        };
         let (from, distance) = (ray.origin - ray.direction * path.passed, lane.get(HIT).distance + path.passed);
         let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);
         let light_pdf = if light.probability > 0.0 { light.probability * pdf_solid_angle } else { 0.0 };

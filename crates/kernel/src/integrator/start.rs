@@ -1,6 +1,6 @@
 //! Starting paths at the camera.
 
-use super::next_event;
+use super::{absorption, next_event};
 use crate::SceneView;
 use crate::film::{Batch, Filter, FilterShape};
 use crate::math::{Rgb, Vec2};
@@ -27,6 +27,9 @@ impl Step for Start {
             FilterShape::Gaussian => group.run(FilterByGaussian),
         }
         group.run(LeaveCamera);
+        if scene.features.absorption {
+            group.run(absorption::Immerse);
+        }
         next_event::skip(scene, group);
     }
 }

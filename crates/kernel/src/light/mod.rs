@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 pub use emission::{Bounds, Emission};
 pub use environment::Environment;
 
-use crate::geometry::{Hit, Object, QuadricKind, Surface, triangle};
+use crate::geometry::{Hit, Object, Surface, triangle};
 use crate::math::{Affine, Rgb, Vec3};
 use crate::texture::TexturePoint;
 use crate::{NONE, SceneView};
@@ -130,12 +130,12 @@ impl SceneView<'_> {
         }
         let primitive = self.primitives.at(light.primitive);
         let point = if light.kind == LightKind::SPOT {
-            TexturePoint { uv: local.truncate() }
+            TexturePoint::flat(local.truncate())
         } else if let Some(quadric) = primitive.quadric() {
-            let kind: QuadricKind = self.quadrics.at(quadric).kind;
-            (&kind.surface(local, 1.0)).into()
+            let quadric = self.quadrics.at(quadric);
+            self.texture_point(primitive, &quadric.placement.world_surface(&quadric.kind.surface(local, 1.0)))
         } else {
-            (&triangle::surface(&self.corners(primitive), local.truncate(), 1.0)).into()
+            self.texture_point(primitive, &triangle::surface(&self.corners(primitive), local.truncate(), 1.0))
         };
         self.textures.color(light.texture, point)
     }

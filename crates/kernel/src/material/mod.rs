@@ -8,8 +8,8 @@ use bytemuck::Zeroable;
 pub use relief::{Relief, Tilt};
 
 use crate::bsdf::Input;
-use crate::geometry::Surface;
 use crate::math::{Rgb, clamp};
+use crate::texture::TexturePoint;
 use crate::{SceneView, Span};
 
 /// One BSDF of a material.
@@ -48,14 +48,14 @@ pub enum Factor {
 
 impl SceneView<'_> {
     #[inline(always)]
-    fn part_weight(&self, part: u32, surface: &Surface, front: bool) -> f32 {
+    fn part_weight(&self, part: u32, point: TexturePoint, front: bool) -> f32 {
         let part = self.parts.at(part);
         let mut weight = part.weight;
         for factor in part.factors.indices() {
             let factor = *self.factors.at(factor);
             let share = match factor {
                 Factor::Share(texture) | Factor::Rest(texture) => {
-                    clamp(self.textures.color(texture, surface.into()).luminance(), 0.0, 1.0)
+                    clamp(self.textures.color(texture, point).luminance(), 0.0, 1.0)
                 }
                 Factor::Front | Factor::Back => f32::from(front),
             };
@@ -66,20 +66,20 @@ impl SceneView<'_> {
 
     /// The share of rays that stop at a point of a material.
     #[inline(always)]
-    pub fn opacity(&self, parts: Span, surface: &Surface, front: bool) -> f32 {
+    pub fn opacity(&self, parts: Span, point: TexturePoint, front: bool) -> f32 {
         let mut opacity = 0.0;
         for part in parts.indices() {
-            opacity += self.part_weight(part, surface, front);
+            opacity += self.part_weight(part, point, front);
         }
         opacity
     }
 
     /// The part at which the running sum of weights passes `share`, if it does.
     #[inline(always)]
-    pub fn part_at(&self, parts: Span, surface: &Surface, front: bool, share: f32) -> Option<u32> {
+    pub fn part_at(&self, parts: Span, point: TexturePoint, front: bool, share: f32) -> Option<u32> {
         let mut sum = 0.0;
         for part in parts.indices() {
-            sum += self.part_weight(part, surface, front);
+            sum += self.part_weight(part, point, front);
             if share < sum {
                 return Some(part);
             }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::Surface;
 use crate::math::{Direction, Frame, Vec3, min, sqrt, square};
-use crate::texture::Textures;
+use crate::texture::{TexturePoint, Textures};
 
 /// What tilts a shading normal.
 #[derive(Clone, Copy, Debug, Zeroable)]
@@ -18,6 +18,8 @@ pub enum Relief {
         texture: u32,
         /// Scene units for a height of 1.
         scale: f32,
+        /// Whether the back is the mirror image of the front.
+        mirror_back: bool,
     },
     /// Normals stored as colours.
     NormalMap {
@@ -25,32 +27,37 @@ pub enum Relief {
         texture: u32,
         /// Whether green follows v where the texture coordinates are mirrored.
         follow_v: bool,
+        /// Whether the back is the mirror image of the front.
+        mirror_back: bool,
     },
 }
 
 impl Relief {
     /// The tilted shading normal, for a path that sees the surface from `view`.
     #[inline(always)]
-    pub fn normal(&self, textures: &Textures, surface: &Surface, view: Vec3) -> Vec3 {
+    pub fn normal(&self, textures: &Textures, surface: &Surface, point: TexturePoint, view: Vec3) -> Vec3 {
         let base = surface.shading_normal;
         let tilted = match *self {
             Self::Flat => return base,
-            Self::Bump { texture, scale } => {
-                let slope = textures.gradient(texture, surface.into()) * scale;
+            Self::Bump { texture, scale, .. } => {
+                let slope = textures.gradient(texture, point) * scale;
                 let lifted = |along: Vec3, rise: f32| along + base * (rise - base.dot(along));
                 lifted(surface.along_u, slope.x).cross(lifted(surface.along_v, slope.y)).facing(base)
             }
-            Self::NormalMap { texture, follow_v } => {
+            Self::NormalMap { texture, follow_v, .. } => {
                 let mut frame = Frame::along(base, surface.along_u);
                 if follow_v {
                     frame.bitangent = frame.bitangent.facing(surface.along_v);
                 }
-                frame.to_world(Vec3::from(textures.color(texture, surface.into()).to_array()) * 2.0 - 1.0)
+                frame.to_world(Vec3::from(textures.color(texture, point).to_array()) * 2.0 - 1.0)
             }
         }
         .unit_or(base);
-        // A normal that turns its back on the viewer would be black, so it is tilted the opposite way.
-        if tilted.dot(view) * base.dot(view) > 0.0 { tilted } else { base * (2.0 * base.dot(tilted)) - tilted }
+        let opposite = base * (2.0 * base.dot(tilted)) - tilted;
+        let mirrors = matches!(self, Self::Bump { mirror_back: true, .. } | Self::NormalMap { mirror_back: true, .. });
+        let (wanted, other) = if mirrors && base.dot(view) < 0.0 { (opposite, tilted) } else { (tilted, opposite) };
+        // A normal that turns its back on the viewer would be black, so it is tilted the other way.
+        if wanted.dot(view) * base.dot(view) > 0.0 { wanted } else { other }
     }
 }
 

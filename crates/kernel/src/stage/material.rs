@@ -127,8 +127,8 @@ impl ModelStage for ApplyTexture {
 stage!(
     /// Sets `TILT`, and tilts the shading normal of `SURFACE`.
     pub fn TiltNormal(scene: &SceneView, lane: &mut Lane) {
-        let surface = lane.get(SURFACE);
-        let tilted = scene.parts.at(lane.get(PART)).relief.normal(&scene.textures, &surface, -lane.get(RAY).direction);
+        let (surface, relief) = (lane.get(SURFACE), &scene.parts.at(lane.get(PART)).relief);
+        let tilted = relief.normal(&scene.textures, &surface, texture::point(scene, lane), -lane.get(RAY).direction);
         lane.set(TILT, Tilt { base: surface.shading_normal, tilted });
         lane.set(SURFACE, Surface { shading_normal: tilted, ..surface });
     }

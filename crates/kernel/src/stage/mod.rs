@@ -5,7 +5,7 @@ pub mod material;
 pub mod sampling;
 mod search;
 pub mod surface;
-mod texture;
+pub mod texture;
 
 /// Declares a stage from a function: a type of that name, whose fields are the parameters after the lane.
 /// One marked `#[adds_radiance]` is not self-contained.

@@ -2,7 +2,7 @@
 
 use core::mem::offset_of;
 
-use super::stage;
+use super::{stage, texture};
 use crate::SceneView;
 use crate::geometry::{Hit, Primitive, Ray, Vertex, triangle};
 use crate::wave::scratch::{CORNERS, HIT, INDEX, LOCAL_RAY, OBJECT, PLACEMENT, PRIMITIVE, RAY, SURFACE};
@@ -33,6 +33,9 @@ pub fn find(scene: &SceneView, group: &mut impl Group) {
     }
     if !scene.quadrics.is_empty() {
         group.run(FindQuadric(instanced));
+    }
+    if scene.features.solid_textures {
+        group.run(texture::LocateSolid);
     }
     if instanced {
         group.run(LeaveInstance);

@@ -3,8 +3,8 @@
 use super::stage;
 use crate::bsdf::Input;
 use crate::math::Rgb;
-use crate::texture::{Encoding, Source};
-use crate::wave::scratch::{COLOR, FOOTPRINT, IMAGE, INDEX, PART, SURFACE, TEXELS, TEXTURE};
+use crate::texture::{Encoding, SolidPoint, Source, TexturePoint};
+use crate::wave::scratch::{COLOR, FOOTPRINT, IMAGE, INDEX, PART, PRIMITIVE, SOLID, SURFACE, TEXELS, TEXTURE};
 use crate::wave::{Group, Lane};
 use crate::{NONE, SceneView};
 
@@ -23,11 +23,25 @@ pub fn read_input(scene: &SceneView, group: &mut impl Group, input: Input) {
     }
 }
 
+/// Where textures are read at the hit.
+#[inline(always)]
+pub fn point(scene: &SceneView, lane: &Lane) -> TexturePoint {
+    let solid = if scene.features.solid_textures { lane.get(SOLID) } else { SolidPoint::UNUSED };
+    TexturePoint { uv: lane.get(SURFACE).uv, solid }
+}
+
+stage!(
+    /// Sets `SOLID` from `PRIMITIVE` and from `SURFACE`, while that is in the space of its instance.
+    pub fn LocateSolid(scene: &SceneView, lane: &mut Lane) {
+        lane.set(SOLID, scene.texture_point(&lane.get(PRIMITIVE), &lane.get(SURFACE)).solid);
+    }
+);
+
 stage!(
     fn Resolve(scene: &SceneView, lane: &mut Lane, input: Input) {
         let texture = scene.parts.at(lane.get(PART)).inputs[input as usize];
-        let (image, color) = match scene.textures.resolve(texture, (&lane.get(SURFACE)).into()) {
-            Source::Color(color) => (NONE, color),
+        let (image, color) = match scene.textures.resolve(texture, point(scene, lane)) {
+            Source::Color(color) | Source::Palette(color, _) => (NONE, color),
             Source::Image(image) => (image, Rgb::BLACK),
         };
         lane.set(TEXTURE, texture);

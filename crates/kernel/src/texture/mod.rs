@@ -1,15 +1,18 @@
 //! Values that vary over a surface.
 
+mod fractal;
 mod image;
+mod solid;
 
 use core::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
+pub use fractal::Fractal;
 pub use image::{Encoding, Footprint, Image, ImageTexture, Wrap, decode_srgb};
+pub use solid::{SolidBoard, SolidPoint};
 
-use crate::Table;
-use crate::geometry::Surface;
-use crate::math::{Rgb, Vec2, floor};
+use crate::math::{Affine, Rgb, Vec2, floor};
+use crate::{NONE, Table};
 
 /// An affine map of texture coordinates.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -46,6 +49,10 @@ pub enum Texture {
         /// In the cell at the origin, and in its neighbours.
         cells: [u32; 2],
     },
+    /// A [`SolidBoard`], by its index.
+    SolidBoard(u32),
+    /// A [`Fractal`], by its index.
+    Fractal(u32),
 }
 
 /// Where a texture is read.
@@ -53,12 +60,15 @@ pub enum Texture {
 pub struct TexturePoint {
     /// The texture coordinates.
     pub uv: Vec2,
+    /// The rest, for solid textures.
+    pub solid: SolidPoint,
 }
 
-impl From<&Surface> for TexturePoint {
+impl TexturePoint {
+    /// A point of a picture that lies in the xy plane, such as a slide.
     #[inline(always)]
-    fn from(surface: &Surface) -> Self {
-        Self { uv: surface.uv }
+    pub fn flat(uv: Vec2) -> Self {
+        Self { uv, solid: SolidPoint { position: uv.extend(0.0), ..SolidPoint::UNUSED } }
     }
 }
 
@@ -72,6 +82,16 @@ pub struct Textures<'a> {
     pub texels: Table<'a, u32>,
     /// The pictures that textures lay over surfaces.
     pub images: Table<'a, ImageTexture>,
+    /// The Mandelbrot and Julia sets.
+    pub fractals: Table<'a, Fractal>,
+    /// The solid checkerboards.
+    pub solid_boards: Table<'a, SolidBoard>,
+    /// If there are any, the map from each object's group to its own space.
+    pub object_spaces: Table<'a, Affine>,
+    /// If one needs it, the third texture coordinate of each vertex.
+    pub ws: Table<'a, f32>,
+    /// Whether there are fractals or solid checkerboards. Where it is constantly false, their code is left out.
+    pub procedural: bool,
 }
 
 impl Textures<'_> {
@@ -79,7 +99,7 @@ impl Textures<'_> {
     #[inline(always)]
     pub fn color(&self, texture: u32, point: TexturePoint) -> Rgb {
         match self.resolve(texture, point) {
-            Source::Color(color) => color,
+            Source::Color(color) | Source::Palette(color, _) => color,
             Source::Image(image) => self.images.at(image).color(self, point.uv),
         }
     }
@@ -89,6 +109,7 @@ impl Textures<'_> {
     pub fn gradient(&self, texture: u32, point: TexturePoint) -> Vec2 {
         match self.resolve(texture, point) {
             Source::Color(_) => Vec2::ZERO,
+            Source::Palette(color, fractal) => self.fractals.at(fractal).gradient(point.uv, color),
             Source::Image(image) => self.images.at(image).gradient(self, point.uv),
         }
     }
@@ -104,6 +125,16 @@ impl Textures<'_> {
                     let place = map.apply(point.uv);
                     select_unpredictable(is_odd(place.x) == is_odd(place.y), even, odd)
                 }
+                Texture::SolidBoard(_) | Texture::Fractal(_) if !self.procedural => return Source::Color(Rgb::BLACK),
+                Texture::SolidBoard(board) => self.solid_boards.at(board).cell(&point),
+                Texture::Fractal(index) => {
+                    let fractal = self.fractals.at(index);
+                    match fractal.color(point.uv) {
+                        None => fractal.inside,
+                        Some(color) if fractal.outside == NONE => return Source::Palette(color, index),
+                        Some(_) => fractal.outside,
+                    }
+                }
             }
         }
     }
@@ -114,6 +145,8 @@ impl Textures<'_> {
 pub enum Source {
     /// Nothing more.
     Color(Rgb),
+    /// The palette of the fractal with this index.
+    Palette(Rgb, u32),
     /// The picture with this index.
     Image(u32),
 }

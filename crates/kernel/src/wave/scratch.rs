@@ -12,7 +12,7 @@ use crate::integrator::Weighing;
 use crate::light::{Light, LightSample};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
-use crate::texture::{Footprint, ImageTexture};
+use crate::texture::{Footprint, ImageTexture, SolidPoint};
 
 /// The ray that arrived.
 pub const RAY: Column<Ray> = ARRIVED.field(offset_of!(Record, ray));
@@ -43,6 +43,8 @@ layout! {
     LOCAL_RAY: Ray,
     /// The surface at the hit.
     SURFACE: Surface,
+    /// The same point, for solid textures.
+    SOLID: SolidPoint,
     /// What the ray adds to its sample.
     FOUND: Rgb,
     /// How that, or what a shadow ray brings, was weighted.

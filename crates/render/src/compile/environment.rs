@@ -8,12 +8,13 @@ use etendue_kernel::distribution::{Branches, Distribution};
 use etendue_kernel::light::Environment;
 use etendue_kernel::math::{Frame, Rgb};
 use etendue_kernel::texture::Image;
-use etendue_scene as scene;
+use etendue_scene::{self as scene, Color, Layout, Method, Scene};
 use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Memory;
 use super::distribution::distribute;
+use super::sky::{daylight, probe};
 use super::textures::{Reading, TextureCompiler};
 use crate::Error;
 
@@ -31,7 +32,8 @@ pub struct Sky {
 }
 
 impl Sky {
-    pub fn new(described: Option<&scene::Environment>, textures: &mut TextureCompiler) -> Result<Self, Error> {
+    pub fn new(scene: &Scene, textures: &mut TextureCompiler) -> Result<Self, Error> {
+        let described = scene.environment.as_ref();
         let color = described.map_or(Rgb::BLACK, |sky| sky.radiance.0.into());
         let environment = Environment {
             color,
@@ -46,22 +48,36 @@ impl Sky {
         };
         let mut sky =
             Self { environment, branches: Vec::new(), lights: Vec::new(), fluence: 4.0 * PI * f64::from(color.mean()) };
-        if let Some(described @ scene::Environment { image: Some(asset), .. }) = described {
-            let image = textures.image(asset, Reading::Floats)?;
-            let (rows, row_offset) =
-                if described.rows_on_poles { (image.height - 1, 0.0) } else { (image.height, -0.5) };
-            let frame = rotation(&described.transform)?;
-            sky.environment = Environment {
-                image,
-                row_scale: rows as f32,
-                row_offset,
-                frame,
-                rows: Distribution::new(rows.clamp(1, MOST_COLUMNS / 2)),
-                columns: Distribution::new(image.width.min(MOST_COLUMNS)),
-                ..environment
-            };
-            sky.distribute(textures.floats(image));
-        }
+        let Some(described) = described else { return Ok(sky) };
+        let frame = rotation(&described.transform)?;
+        let (image, rows_on_poles) = match (&described.daylight, &described.image, described.layout) {
+            (Some(day), ..) => {
+                // To Whitted's ray tracer the map is ambient light, which casts no shadows.
+                let (image, sun) = daylight::bake(day, scene.integrator.method == Method::Whitted, textures)?;
+                sky.lights.extend(sun.map(|sun| scene::Light::Directional {
+                    direction: -frame.to_world(sun.towards.as_vec3()),
+                    irradiance: Color((sun.irradiance * color).to_array()),
+                    keyframes: described.keyframes.clone(),
+                }));
+                (image, false)
+            }
+            (_, Some(asset), None | Some(Layout::LatLong)) => {
+                (textures.image(asset, Reading::Floats)?, described.rows_on_poles)
+            }
+            (_, Some(asset), Some(round)) => (probe::unwrap(asset, round, textures)?, false),
+            (None, None, _) => return Ok(sky),
+        };
+        let (rows, row_offset) = if rows_on_poles { (image.height - 1, 0.0) } else { (image.height, -0.5) };
+        sky.environment = Environment {
+            image,
+            row_scale: rows as f32,
+            row_offset,
+            frame,
+            rows: Distribution::new(rows.clamp(1, MOST_COLUMNS / 2)),
+            columns: Distribution::new(image.width.min(MOST_COLUMNS)),
+            ..environment
+        };
+        sky.distribute(textures.floats(image));
         Ok(sky)
     }
 

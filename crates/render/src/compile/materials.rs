@@ -9,7 +9,7 @@ use etendue_kernel::wave::Class;
 use etendue_kernel::{Features, NONE, Span};
 use etendue_scene::{self as scene, Material, MaterialRef, Model, Scene, Texture};
 
-use super::models;
+use super::models::{self, Lobe};
 use super::textures::TextureCompiler;
 use crate::Error;
 
@@ -113,10 +113,12 @@ impl<'a> MaterialCompiler<'a> {
             return Ok(cut_out);
         }
         if let Some(relief) = &material.relief {
-            nest.relief = match relief {
-                scene::Relief::Bump { height, scale } => Relief::Bump { texture: textures.add(height)?, scale: *scale },
-                scene::Relief::NormalMap { normals, follow_v } => {
-                    Relief::NormalMap { texture: textures.add(normals)?, follow_v: *follow_v }
+            nest.relief = match *relief {
+                scene::Relief::Bump { ref height, scale, mirror_back } => {
+                    Relief::Bump { texture: textures.add(height)?, scale, mirror_back }
+                }
+                scene::Relief::NormalMap { ref normals, follow_v, mirror_back } => {
+                    Relief::NormalMap { texture: textures.add(normals)?, follow_v, mirror_back }
                 }
             };
         }
@@ -127,7 +129,7 @@ impl<'a> MaterialCompiler<'a> {
             }
             Model::Sides { front, back } => [(front, nest.with(Factor::Front)), (back, nest.with(Factor::Back))],
             model => {
-                self.add_part(model, material.two_sided, nest, textures)?;
+                self.add_parts(model, material.two_sided, nest, textures)?;
                 return Ok(cut_out);
             }
         };
@@ -137,27 +139,28 @@ impl<'a> MaterialCompiler<'a> {
         Ok(cut_out)
     }
 
-    fn add_part(
+    fn add_parts(
         &mut self,
         model: &Model,
         two_sided: bool,
         nest: Nest,
         textures: &mut TextureCompiler,
     ) -> Result<(), Error> {
-        let (bsdf, inputs) = models::compile(model, textures)?;
-        let textured = inputs.iter().any(|&input| input != NONE) || !matches!(nest.relief, Relief::Flat);
-        let factors = Span { first: self.materials.factors.len() as u32, count: nest.factors.len() as u32 };
-        self.materials.factors.extend(nest.factors);
-        self.materials.parameters.push(bsdf.parameters());
-        self.materials.parts.push(Part {
-            two_sided: (two_sided && Bsdf::is_opaque(bsdf.kind())).into(),
-            class: Class::scattering(&bsdf, textured).0,
-            inputs,
-            relief: nest.relief,
-            absorption: Rgb::BLACK,
-            weight: nest.weight,
-            factors,
-        });
+        for Lobe { share, bsdf, inputs } in models::compile(model, textures)? {
+            let textured = inputs.iter().any(|&input| input != NONE) || !matches!(nest.relief, Relief::Flat);
+            let factors = Span { first: self.materials.factors.len() as u32, count: nest.factors.len() as u32 };
+            self.materials.factors.extend(&nest.factors);
+            self.materials.parameters.push(bsdf.parameters());
+            self.materials.parts.push(Part {
+                two_sided: (two_sided && Bsdf::is_opaque(bsdf.kind())).into(),
+                class: Class::scattering(&bsdf, textured).0,
+                inputs,
+                relief: nest.relief,
+                absorption: models::absorption(model),
+                weight: nest.weight * share,
+                factors,
+            });
+        }
         Ok(())
     }
 }

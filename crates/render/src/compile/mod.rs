@@ -4,6 +4,7 @@ mod camera;
 mod distribution;
 mod environment;
 mod geometry;
+mod immersion;
 mod label;
 mod lamp;
 mod lights;
@@ -13,6 +14,8 @@ mod models;
 mod selection;
 mod settings;
 mod shapes;
+mod sky;
+mod solid;
 #[cfg(test)]
 mod tests;
 mod textures;
@@ -42,6 +45,7 @@ pub struct Compiled {
     labels: Vec<label::Label>,
     pixels: Vec<u32>,
     camera: Camera,
+    camera_medium: u32,
     filter: Filter,
     sampler: Sampler,
     pub settings: Settings,
@@ -73,9 +77,10 @@ impl Compiled {
         let mut materials = materials::MaterialCompiler::new(scene);
         let (mut geometry, sources) =
             Geometry::new(scene, &mut summary, |object| materials.add(object, &mut textures))?;
-        let mut sky = environment::Sky::new(scene.environment.as_ref(), &mut textures)?;
+        let mut sky = environment::Sky::new(scene, &mut textures)?;
         let lights = lights::Lights::new(scene, &mut geometry, &sources, &mut sky, &mut textures, &mut summary)?;
         let materials = materials.finish();
+        textures.tables.fit_solids(&sources)?;
 
         let mut features = lights.features();
         features.mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.is_cut_out());
@@ -83,11 +88,12 @@ impl Compiled {
         textures.tables.note_in(&mut features);
         let order = PixelOrder { width: scene.film.width, height: scene.film.height };
         let camera = camera::compile(&scene.camera, order);
-        let compiled = Self {
+        let mut compiled = Self {
             filter: settings::filter(scene),
             sampler: settings::sampler(&scene.sampler),
             settings: settings::integrator(&scene.integrator, &lights, &camera, geometry.groups[0].bounds),
             camera,
+            camera_medium: etendue_kernel::NONE,
             textures: textures.finish(),
             labels: sources.iter().map(|source| label::Label::of(source.object)).collect(),
             pixels: order.table(),
@@ -99,7 +105,8 @@ impl Compiled {
             features,
         };
         let mut host = Host::default();
-        compiled.view(&mut host);
+        let view = compiled.view(&mut host);
+        compiled.camera_medium = immersion::medium_at(&view, &compiled.geometry, camera.placement.to_world.origin);
         summary.bytes = host.0 as u64;
         Ok((compiled, summary))
     }
@@ -127,6 +134,7 @@ impl Compiled {
             textures: self.textures.view(memory),
             environment: self.sky.view(memory),
             camera: self.camera,
+            camera_medium: self.camera_medium,
             filter: self.filter,
             sampler: self.sampler,
             settings: self.settings,

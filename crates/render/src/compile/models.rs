@@ -11,8 +11,15 @@ use crate::Error;
 /// The texture of each input, or [`NONE`].
 type Inputs = [u32; Input::ALL.len()];
 
-/// Compiles any model but a mix or sides.
-pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<(Bsdf, Inputs), Error> {
+/// One of the BSDFs that a model is the weighted average of.
+pub struct Lobe {
+    pub share: f32,
+    pub bsdf: Bsdf,
+    pub inputs: Inputs,
+}
+
+/// Compiles any model but a mix or sides. The shares add up to 1.
+pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<Vec<Lobe>, Error> {
     let mut wiring = Wiring { textures, inputs: [NONE; Input::ALL.len()] };
     let bsdf = match model {
         Model::Diffuse { color } => Diffuse { albedo: wiring.input(Input::Color, color)? }.into(),
@@ -25,7 +32,7 @@ pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<(Bsdf, I
                 Some((Distribution::Beckmann, alpha)) => RoughConductor::<Beckmann>::new(eta, k, color, alpha).into(),
             }
         }
-        Model::Dielectric { ior, reflectance, transmittance, roughness } => {
+        Model::Dielectric { ior, reflectance, transmittance, roughness, .. } => {
             let (front, through) =
                 (wiring.input(Input::Specular, reflectance)?, wiring.input(Input::Color, transmittance)?);
             // Facets that do not bend light have no effect.
@@ -51,9 +58,56 @@ pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<(Bsdf, I
                 }
             }
         }
+        Model::Phong { color, specular, exponent } => {
+            Phong::new(wiring.input(Input::Color, color)?, wiring.input(Input::Specular, specular)?, *exponent).into()
+        }
+        Model::Ward { color, specular, roughness, roughness_v } => {
+            let alpha = wiring.alpha(roughness, roughness_v.as_ref())?;
+            Ward::new(wiring.input(Input::Color, color)?, wiring.input(Input::Specular, specular)?, alpha).into()
+        }
+        Model::CookTorrance { color, specular, roughness } => {
+            let alpha = wiring.input(Input::RoughnessU, roughness)?.luminance();
+            CookTorrance::new(wiring.input(Input::Color, color)?, wiring.input(Input::Specular, specular)?, alpha)
+                .into()
+        }
+        &Model::Weighted {
+            diffuse, mirror, refraction, ref color, ref reflectance, ref transmittance, ior, ..
+        } => {
+            let lobes: [WeightedLobe; 3] = [
+                (diffuse, color, &|albedo| Diffuse { albedo }.into()),
+                (mirror, reflectance, &|color| Mirror::new(color).into()),
+                (refraction, transmittance, &|color| Refraction::new(ior, color).into()),
+            ];
+            return weighted(lobes, wiring);
+        }
         Model::Mix { .. } | Model::Sides { .. } => unreachable!("nests are flattened first"),
     };
-    Ok((bsdf, wiring.inputs))
+    Ok(vec![Lobe { share: 1.0, bsdf, inputs: wiring.inputs }])
+}
+
+/// A weight, a colour, and the BSDF of a colour.
+type WeightedLobe<'a> = (f32, &'a Texture, &'a dyn Fn(Rgb) -> Bsdf);
+
+/// What the weights leave of 1 darkens every lobe, which adds no noise, as a black lobe would.
+fn weighted(lobes: [WeightedLobe; 3], mut wiring: Wiring) -> Result<Vec<Lobe>, Error> {
+    let total: f32 = lobes.iter().map(|lobe| lobe.0).sum();
+    if total == 0.0 {
+        return Ok(vec![Lobe { share: 1.0, bsdf: Diffuse { albedo: Rgb::BLACK }.into(), inputs: wiring.inputs }]);
+    }
+    let compile = |(weight, color, bsdf): WeightedLobe| {
+        let bsdf = bsdf(wiring.input(Input::Color, &color.clone().scaled(total.min(1.0)))?);
+        Ok(Lobe { share: weight / total, bsdf, inputs: wiring.inputs })
+    };
+    lobes.into_iter().filter(|lobe| lobe.0 > 0.0).map(compile).collect()
+}
+
+/// The share of light that is absorbed behind a model, for each unit of length.
+pub fn absorption(model: &Model) -> Rgb {
+    let (Model::Dielectric { tint, tint_distance, .. } | Model::Weighted { tint, tint_distance, .. }) = model else {
+        return Rgb::BLACK;
+    };
+    // It stays finite, so that a distance of 0 absorbs nothing.
+    Rgb::from(tint.0).map(|kept| (kept.ln().abs() / tint_distance).min(1e25))
 }
 
 struct Wiring<'a> {
@@ -69,10 +123,14 @@ impl Wiring<'_> {
         Ok(constant)
     }
 
+    fn alpha(&mut self, along: &Texture, across: Option<&Texture>) -> Result<[f32; 2], Error> {
+        let alpha = [self.input(Input::RoughnessU, along)?, self.input(Input::RoughnessV, across.unwrap_or(along))?];
+        Ok(alpha.map(Rgb::luminance))
+    }
+
     /// Nothing for a smooth surface.
     fn microfacets(&mut self, roughness: &Roughness) -> Result<Option<(Distribution, [f32; 2])>, Error> {
-        let along = self.input(Input::RoughnessU, &roughness.u)?.luminance();
-        let across = self.input(Input::RoughnessV, roughness.v.as_ref().unwrap_or(&roughness.u))?.luminance();
+        let [along, across] = self.alpha(&roughness.u, roughness.v.as_ref())?;
         Ok((along > 0.0 || across > 0.0).then_some((roughness.distribution, [along, across])))
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use etendue_kernel::Features;
-use etendue_kernel::math::Rgb;
+use etendue_kernel::math::{Affine, Rgb};
 use etendue_kernel::texture::{
-    Encoding, Image, ImageTexture, Texture, TexturePoint, Textures, UvMap, Wrap, decode_srgb,
+    Encoding, Fractal, Image, ImageTexture, SolidBoard, Texture, TexturePoint, Textures, UvMap, Wrap, decode_srgb,
 };
-use etendue_scene::{self as scene, Asset, Pixels};
-use glam::{Affine2, Vec2};
+use etendue_kernel::{Features, NONE};
+use etendue_scene::{self as scene, Asset, Coordinates, Pixels};
+use glam::{Affine2, DAffine3, DVec3, Vec2};
+use rayon::prelude::*;
 
-use super::{Memory, loaded};
+use super::geometry::Source;
+use super::{Memory, loaded, single_precision, solid};
 use crate::Error;
 
 #[derive(Default)]
@@ -19,12 +21,28 @@ pub struct TextureTables {
     nodes: Vec<Texture>,
     texels: Vec<u32>,
     images: Vec<ImageTexture>,
+    fractals: Vec<Fractal>,
+    solid_boards: Vec<SolidBoard>,
+    object_spaces: Vec<Affine>,
+    ws: Vec<f32>,
 }
 
 impl TextureTables {
     pub fn note_in(&self, features: &mut Features) {
         features.images = !self.images.is_empty();
         features.float_images = self.images.iter().any(|texture| texture.image.encoding == Encoding::FLOATS);
+        features.solid_textures = !self.solid_boards.is_empty();
+    }
+
+    /// Adds what the solid textures need of the objects. Call it after the last texture has been added.
+    pub fn fit_solids(&mut self, sources: &[Source]) -> Result<(), Error> {
+        if self.solid_boards.iter().any(|board| board.by_uvw == 0) {
+            self.object_spaces = solid::object_spaces(sources)?;
+        }
+        if self.solid_boards.iter().any(|board| board.by_uvw != 0) {
+            self.ws = solid::third_coordinates(sources);
+        }
+        Ok(())
     }
 
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> Textures<'a> {
@@ -32,6 +50,11 @@ impl TextureTables {
             nodes: memory.table(&self.nodes),
             texels: memory.table(&self.texels),
             images: memory.table(&self.images),
+            fractals: memory.table(&self.fractals),
+            solid_boards: memory.table(&self.solid_boards),
+            object_spaces: memory.table(&self.object_spaces),
+            ws: memory.table(&self.ws),
+            procedural: !self.fractals.is_empty() || !self.solid_boards.is_empty(),
         }
     }
 }
@@ -67,15 +90,43 @@ impl TextureCompiler {
                 map: uv_map(Affine2::from_scale(Vec2::splat(2.0)) * board.uv_transform),
                 cells: [self.add(&board.even)?, self.add(&board.odd)?],
             },
+            scene::Texture::SolidCheckerboard(board) => {
+                let placed = board.transform.matrix() * DAffine3::from_scale(DVec3::splat(board.size.into()));
+                let board = SolidBoard {
+                    map: single_precision(placed.inverse()),
+                    by_uvw: (board.coordinates == Coordinates::Uvw).into(),
+                    cells: [self.add(&board.even)?, self.add(&board.odd)?],
+                };
+                self.tables.solid_boards.push(board);
+                Texture::SolidBoard(self.tables.solid_boards.len() as u32 - 1)
+            }
+            scene::Texture::Mandelbrot(set) => self.fractal(set, None, [-0.65, 0.0])?,
+            scene::Texture::Julia(set) => self.fractal(set, set.c.or(Some([-0.8, 0.156])), [0.0; 2])?,
         };
         self.tables.nodes.push(node);
         Ok(self.tables.nodes.len() as u32 - 1)
     }
 
+    fn fractal(&mut self, set: &scene::Fractal, c: Option<[f32; 2]>, usual_center: [f32; 2]) -> Result<Texture, Error> {
+        let span = Vec2::splat(3.0 / set.zoom);
+        let corner = Vec2::from(set.center.unwrap_or(usual_center)) - span / 2.0;
+        let fractal = Fractal {
+            map: uv_map(Affine2::from_translation(corner) * Affine2::from_scale(span) * set.uv_transform),
+            is_julia: c.is_some().into(),
+            c: c.unwrap_or_default(),
+            iterations: set.iterations,
+            inside: self.add(&set.inside)?,
+            outside: set.outside.as_ref().map_or(Ok(NONE), |outside| self.add(outside))?,
+            scale: set.scale.0.into(),
+        };
+        self.tables.fractals.push(fractal);
+        Ok(Texture::Fractal(self.tables.fractals.len() as u32 - 1))
+    }
+
     /// A constant's colour, or white and the index of the texture that is to replace or multiply it.
     pub fn split(&mut self, texture: &scene::Texture) -> Result<(Rgb, u32), Error> {
         Ok(match texture {
-            scene::Texture::Constant(color) => (color.0.into(), etendue_kernel::NONE),
+            scene::Texture::Constant(color) => (color.0.into(), NONE),
             _ => (Rgb::WHITE, self.add(texture)?),
         })
     }
@@ -85,11 +136,19 @@ impl TextureCompiler {
         match self.tables.nodes[texture as usize] {
             Texture::Constant(color) => color.mean().into(),
             Texture::Checkerboard { cells: [even, odd], .. } => (self.mean(even) + self.mean(odd)) / 2.0,
+            Texture::SolidBoard(board) => {
+                self.tables.solid_boards[board as usize].cells.map(|cell| self.mean(cell)).iter().sum::<f64>() / 2.0
+            }
+            Texture::Fractal(fractal) => {
+                let Fractal { inside, outside, scale, .. } = self.tables.fractals[fractal as usize];
+                let around = if outside == NONE { 0.3 * f64::from(scale.mean()) } else { self.mean(outside) };
+                0.2 * self.mean(inside) + 0.8 * around
+            }
             Texture::Image(image) => {
                 const SIDE: u16 = 32;
                 let textures = self.tables.view(&mut super::Host::default());
-                let point = |n: u16| TexturePoint {
-                    uv: (Vec2::new((n % SIDE).into(), (n / SIDE).into()) + 0.5) / f32::from(SIDE),
+                let point = |n: u16| {
+                    TexturePoint::flat((Vec2::new((n % SIDE).into(), (n / SIDE).into()) + 0.5) / f32::from(SIDE))
                 };
                 let floor = 1e-3 * textures.images.at(image).scale.mean();
                 let values = (0..SIDE * SIDE).map(|n| f64::from(textures.color(texture, point(n)).mean().max(floor)));
@@ -103,6 +162,16 @@ impl TextureCompiler {
         bytemuck::cast_slice(
             &self.tables.texels[image.first as usize..][..3 * image.width as usize * image.height as usize],
         )
+    }
+
+    /// Stores a black image of floats, and returns its pixels to be filled in.
+    pub fn blank(&mut self, width: u32, height: u32) -> Result<(Image, &mut [Rgb]), Error> {
+        let texels = &mut self.tables.texels;
+        let (first, words) = (texels.len(), 3 * width as usize * height as usize);
+        Error::check_count("words of texture", first + words, u32::MAX as usize)?;
+        texels.par_extend(rayon::iter::repeat_n(0, words));
+        let image = Image { first: first as u32, width, height, encoding: Encoding::FLOATS };
+        Ok((image, bytemuck::cast_slice_mut(&mut texels[first..])))
     }
 
     fn image_texture(&mut self, texture: &scene::ImageTexture) -> Result<ImageTexture, Error> {

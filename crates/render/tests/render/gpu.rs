@@ -143,3 +143,16 @@ fn a_real_card_agrees_with_the_cpu() {
         assert!(film(&scene, cuda(), 1024).pixels() == found, "two renders differ: {setting}");
     }
 }
+
+#[test]
+fn procedural_textures_and_tinted_glass_agree_too() {
+    for (key, value) in [
+        ("objects.0.material", "{ color = { type = 'mandelbrot' } }"),
+        ("objects.0.material", "{ opacity = { type = 'solid_checkerboard' } }"),
+        ("objects.0.material", "{ type = 'weighted', diffuse = 0.5, refraction = 0.5, tint = 0.5 }"),
+    ] {
+        let mut scene = everything();
+        scene.set(&Key::parse(key).unwrap(), value).unwrap();
+        assert_same_samples(&film(&scene, on(Emulator::default()), 3), &film(&scene, cpu(), 3), value);
+    }
+}

@@ -1,6 +1,7 @@
 //! Whole renders against closed forms, quadrature and each other.
 
 mod camera;
+mod classic_materials;
 mod furnace;
 mod gpu;
 mod instances;
@@ -9,7 +10,9 @@ mod lamps;
 mod lights;
 mod materials;
 mod precision;
+mod procedural;
 mod scenes;
 mod schedule;
 mod support;
 mod switches;
+mod tinted_glass;

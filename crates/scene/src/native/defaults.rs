@@ -14,6 +14,8 @@ defaults! {
     yes: bool = true;
     one: f32 = 1.0;
     ior: f32 = 1.5;
+    exponent: f32 = 30.0;
+    iterations: u32 = 256;
     spot_angle: f32 = 20.0;
     square: [f32; 2] = [2.0; 2];
     cube: Vec3 = Vec3::splat(2.0);
@@ -23,5 +25,7 @@ defaults! {
     metal: Metal = Metal::PERFECT;
     black_texture: Texture = Texture::grey(0.0);
     grey_texture: Texture = Texture::grey(0.5);
+    highlight_texture: Texture = Texture::grey(0.2);
+    gloss_texture: Texture = Texture::grey(0.1);
     white_texture: Texture = Texture::grey(1.0);
 }

@@ -19,13 +19,14 @@ impl Mesh {
     /// Checks the lengths of the arrays, the indices, and that every number is finite.
     pub fn validate(&self) -> Result<(), Invalid> {
         let vertices = self.positions.len();
-        for (name, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len())] {
+        for (name, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("ws", self.ws.len())] {
             require(length == 0 || length == vertices, || format!("there are {length} for {vertices} positions"))
                 .within(name)?;
         }
         each(&self.positions, |position| number::point(*position)).within("positions")?;
         each(&self.normals, |normal| number::point(*normal)).within("normals")?;
         each(&self.uvs, |uv| number::finite(&uv.to_array())).within("uvs")?;
+        each(&self.ws, |w| number::finite(&[*w])).within("ws")?;
         each(&self.triangles, |&[a, b, c]| {
             let highest = a.max(b).max(c) as usize;
             require(highest < vertices, || format!("names vertex {highest}, but there are {vertices}, counted from 0"))

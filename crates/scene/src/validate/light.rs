@@ -1,8 +1,10 @@
-//! Lights and the environment.
+//! Lights.
+
+use glam::Vec3;
 
 use super::{Check, Validator, number, require};
+use crate::Light;
 use crate::key::Within;
-use crate::{Environment, Image, Light};
 
 impl Validator<'_> {
     pub(super) fn light(&self, light: &Light) -> Check {
@@ -20,7 +22,9 @@ impl Validator<'_> {
                 inner_angle.iter().try_for_each(|inner| number::between(*inner, 0.0, *angle)).within("inner_angle")?;
                 let Some(texture) = texture else { return number::point(*up).within("up") };
                 require(*angle < 90.0, || "must be below 90 degrees to project a texture".into()).within("angle")?;
-                number::up(*up, *direction).within("up")?;
+                if *up != Vec3::Y {
+                    number::up(*up, *direction).within("up")?;
+                }
                 self.color(texture).within("texture")
             }
             Light::Directional { direction, irradiance, .. } => {
@@ -28,12 +32,5 @@ impl Validator<'_> {
                 number::color(*irradiance).within("irradiance")
             }
         }
-    }
-
-    pub(super) fn environment(&self, environment: &Environment) -> Check {
-        number::color(environment.radiance).within("radiance")?;
-        number::invertible(&environment.transform).within("transform")?;
-        self.moves(&environment.keyframes, number::invertible)?;
-        environment.image.iter().try_for_each(|image| self.asset(image, Image::validate)).within("image")
     }
 }

@@ -1,13 +1,11 @@
-//! Materials and textures.
+//! Materials.
 
 use std::collections::BTreeMap;
 
-use super::{Check, MAX_MATERIAL_LEAVES, MAX_TEXTURE_DEPTH, Validator, find, number, require};
+use super::texture::Range;
+use super::{Check, MAX_MATERIAL_LEAVES, Validator, find, number, require};
 use crate::key::Within;
-use crate::{Image, Invalid, Material, MaterialRef, Model, Relief, Roughness, Texture};
-
-/// A check of one channel of a constant.
-type Range = fn(f32) -> Check;
+use crate::{Color, Invalid, Material, MaterialRef, Model, Relief, Roughness};
 
 const ANY: Range = |value| number::finite(&[value]);
 const SHARE: Range = |value| number::between(value, 0.0, 1.0);
@@ -63,7 +61,7 @@ impl Validator<'_> {
         self.model(&material.model)?;
         self.texture(&material.opacity, SHARE, 0).within("opacity")?;
         match &material.relief {
-            Some(Relief::Bump { height, scale }) => {
+            Some(Relief::Bump { height, scale, .. }) => {
                 self.texture(height, ANY, 0).within("height").and(ANY(*scale).within("scale"))
             }
             Some(Relief::NormalMap { normals, .. }) => self.color(normals).within("normals"),
@@ -78,6 +76,7 @@ impl Validator<'_> {
             self.color(reflectance).within("reflectance")?;
             self.color(transmittance).within("transmittance")
         };
+        let paint = |color, specular| self.color(color).within("color").and(self.color(specular).within("specular"));
         match model {
             Model::Diffuse { color } | Model::Mirror { color } => self.color(color).within("color"),
             Model::Conductor { metal, color, roughness } => {
@@ -85,16 +84,50 @@ impl Validator<'_> {
                 self.color(color).within("color")?;
                 self.roughness(roughness)
             }
-            Model::Dielectric { ior, reflectance, transmittance, roughness } => {
+            Model::Dielectric { ior, reflectance, transmittance, tint, tint_distance, roughness } => {
                 glass(ior, reflectance, transmittance)?;
+                absorption(*tint, *tint_distance)?;
                 self.roughness(roughness)
             }
             Model::ThinDielectric { ior, reflectance, transmittance } => glass(ior, reflectance, transmittance),
             Model::Plastic { color, specular, ior, roughness, .. } => {
-                self.color(color).within("color")?;
-                self.color(specular).within("specular")?;
+                paint(color, specular)?;
                 number::positive(*ior).within("ior")?;
                 number::not_negative(*roughness).within("roughness")
+            }
+            Model::Phong { color, specular, exponent } => {
+                paint(color, specular)?;
+                number::not_negative(*exponent).within("exponent")
+            }
+            Model::Ward { color, specular, roughness, roughness_v } => {
+                paint(color, specular)?;
+                self.color(roughness).within("roughness")?;
+                roughness_v.iter().try_for_each(|across| self.color(across)).within("roughness_v")
+            }
+            Model::CookTorrance { color, specular, roughness } => {
+                paint(color, specular)?;
+                self.color(roughness).within("roughness")
+            }
+            Model::Weighted {
+                diffuse,
+                mirror,
+                refraction,
+                color,
+                reflectance,
+                transmittance,
+                ior,
+                tint,
+                tint_distance,
+            } => {
+                let weights = [("diffuse", diffuse), ("mirror", mirror), ("refraction", refraction)];
+                weights.into_iter().try_for_each(|(key, weight)| SHARE(*weight).within(key))?;
+                let sum = diffuse + mirror + refraction;
+                require(sum <= 1.0 + 1e-6, || {
+                    format!("`diffuse`, `mirror` and `refraction` add up to {sum}; at most 1")
+                })?;
+                self.color(color).within("color")?;
+                glass(ior, reflectance, transmittance)?;
+                absorption(*tint, *tint_distance)
             }
             Model::Mix { first, second, weight } => {
                 self.reference(first).within("first")?;
@@ -112,26 +145,9 @@ impl Validator<'_> {
         self.color(&roughness.u).within("roughness")?;
         roughness.v.iter().try_for_each(|v| self.color(v)).within("roughness_v")
     }
+}
 
-    pub(super) fn color(&self, texture: &Texture) -> Check {
-        self.texture(texture, number::not_negative, 0)
-    }
-
-    fn texture(&self, texture: &Texture, range: Range, depth: usize) -> Check {
-        let uv_transform = match texture {
-            Texture::Constant(color) => return color.0.into_iter().try_for_each(range),
-            Texture::Image(texture) => {
-                self.asset(&texture.image, Image::validate).within("image")?;
-                number::color(texture.scale).within("scale")?;
-                texture.uv_transform
-            }
-            Texture::Checkerboard(board) => {
-                require(depth < MAX_TEXTURE_DEPTH, || format!("more than {MAX_TEXTURE_DEPTH} textures are nested"))?;
-                self.texture(&board.even, range, depth + 1).within("even")?;
-                self.texture(&board.odd, range, depth + 1).within("odd")?;
-                board.uv_transform
-            }
-        };
-        number::finite(&uv_transform.to_cols_array()).within("uv_transform")
-    }
+fn absorption(tint: Color, distance: f32) -> Check {
+    tint.0.into_iter().try_for_each(SHARE).within("tint")?;
+    number::positive(distance).within("tint_distance")
 }

@@ -7,6 +7,8 @@ mod light;
 mod material;
 mod number;
 mod object;
+mod sky;
+mod texture;
 mod view;
 
 use std::cell::RefCell;
@@ -27,7 +29,9 @@ pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
 pub const MAX_FILTER_RADIUS: f32 = 64.0;
 /// The most scattering models that one material expands to.
 pub const MAX_MATERIAL_LEAVES: usize = 64;
-/// The most checkerboards that lie one inside another.
+/// The most steps of a fractal texture.
+pub const MAX_FRACTAL_ITERATIONS: u32 = 10_000;
+/// The most checkerboards and fractals that lie one inside another.
 pub const MAX_TEXTURE_DEPTH: usize = 8;
 
 type Check = Result<(), Invalid>;

@@ -1,6 +1,7 @@
 //! The native format, overrides and validation.
 
 mod animation;
+mod classic;
 mod format;
 mod messages;
 mod mutation;
@@ -9,7 +10,7 @@ mod validation;
 
 use etendue_scene::Scene;
 
-/// Uses every key of the format.
+/// Uses most keys of the format; `classic.toml` has more.
 const EVERYTHING: &str = include_str!("everything.toml");
 
 fn parse(text: &str) -> Scene {

@@ -53,7 +53,7 @@ fn each_bad_value_is_reported_under_its_key() {
         ("instances.0.group", "absent"),
         ("lights.1.inner_angle", "31"),
         ("lights.1.angle", "90"),
-        ("lights.1.up", "[0, 1, 0]"),
+        ("lights.1.up", "[0, -2, 0]"),
         ("lights.2.direction", "[0, 0, 0]"),
         ("environment.transform", "{ scale = 0 }"),
     ] {

@@ -51,7 +51,7 @@ fn read(header: &Header<'_>, body: &mut impl Body) -> Result<Parsed, Fault> {
     Ok(Parsed { mesh, warning })
 }
 
-/// Where a property goes in a row of x, y, z, nx, ny, nz, u and v.
+/// Where a property goes in a row of x, y, z, nx, ny, nz, u, v and w.
 fn slot(property: &Property<'_>) -> Option<usize> {
     let slot = match property.name.to_ascii_lowercase().as_slice() {
         b"x" => 0,
@@ -62,6 +62,7 @@ fn slot(property: &Property<'_>) -> Option<usize> {
         b"nz" => 5,
         b"u" | b"s" | b"texture_u" | b"texture_s" => 6,
         b"v" | b"t" | b"texture_v" | b"texture_t" => 7,
+        b"w" | b"texture_w" => 8,
         _ => return None,
     };
     property.length.is_none().then_some(slot)
@@ -69,8 +70,8 @@ fn slot(property: &Property<'_>) -> Option<usize> {
 
 fn read_vertices(element: &Element<'_>, body: &mut impl Body) -> Result<Mesh, Fault> {
     let slots: Vec<Option<usize>> = element.properties.iter().map(slot).collect();
-    let [has_positions, has_normals, has_uvs] =
-        [0..3, 3..6, 6..8].map(|mut wanted| wanted.all(|slot| slots.contains(&Some(slot))));
+    let [has_positions, has_normals, has_uvs, has_ws] =
+        [0..3, 3..6, 6..8, 6..9].map(|mut wanted| wanted.all(|slot| slots.contains(&Some(slot))));
     if !has_positions {
         return Err(element.position.fault("the vertices lack `x`, `y` or `z`"));
     }
@@ -78,9 +79,10 @@ fn read_vertices(element: &Element<'_>, body: &mut impl Body) -> Result<Mesh, Fa
         positions: Vec::with_capacity(element.count),
         normals: Vec::with_capacity(if has_normals { element.count } else { 0 }),
         uvs: Vec::with_capacity(if has_uvs { element.count } else { 0 }),
+        ws: Vec::new(),
         triangles: Vec::new(),
     };
-    let mut row = [0.0; 8];
+    let mut row = [0.0; 9];
     for _ in 0..element.count {
         for (property, slot) in element.properties.iter().zip(&slots) {
             match slot {
@@ -96,6 +98,7 @@ fn read_vertices(element: &Element<'_>, body: &mut impl Body) -> Result<Mesh, Fa
         mesh.positions.push(position);
         mesh.normals.extend(has_normals.then(|| Vec3::from_slice(&row[3..])));
         mesh.uvs.extend(has_uvs.then(|| Vec2::from_slice(&row[6..])));
+        mesh.ws.extend(has_ws.then_some(row[8]));
     }
     Ok(mesh)
 }

@@ -57,6 +57,9 @@ obeys_the_laws!(conductor,
 obeys_the_laws!(dielectric,
     usual: [0.7, 1.5].map(|ior| Dielectric::new(ior, SKY, CLAY)),
     extreme: EXTREME_IORS.map(|ior| Dielectric::new(ior, WHITE, WHITE)));
+obeys_the_laws!(refraction,
+    usual: [0.7, 1.5].map(|ior| Refraction::new(ior, SKY)),
+    extreme: EXTREME_IORS.map(|ior| Refraction::new(ior, WHITE)));
 obeys_the_laws!(thin_dielectric,
     usual: [0.7, 1.5].map(|ior| ThinDielectric::new(ior, SKY, CLAY)),
     extreme: EXTREME_IORS.map(|ior| ThinDielectric::new(ior, WHITE, WHITE)));

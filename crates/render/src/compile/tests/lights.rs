@@ -121,7 +121,7 @@ fn find(scene: &SceneView, from: Vec3, direction: Vec3) -> (Rgb, f32) {
             let surface = scene.placement(instance, 0.0).world_surface(&local);
             if surface.normal.dot(direction) < 0.0 {
                 let light = scene.light_at(scene.objects.at(shape.object), &Hit { distance, primitive, instance });
-                let radiance = light.color * scene.textures.color(light.texture, (&surface).into());
+                let radiance = light.color * scene.textures.color(light.texture, scene.texture_point(shape, &local));
                 return (radiance, light.probability * light.pdf_solid_angle(from, direction, distance, &surface));
             }
         }

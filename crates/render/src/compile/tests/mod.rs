@@ -5,6 +5,7 @@ mod chi_square;
 mod distribution;
 mod emission;
 mod lights;
+mod skies;
 mod textures;
 
 use etendue_scene::Scene;

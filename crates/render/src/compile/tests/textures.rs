@@ -1,10 +1,11 @@
 //! Textures against values worked out by hand.
 
+use etendue_kernel::fractal::palette;
 use etendue_kernel::math::Rgb;
 use etendue_kernel::texture::TexturePoint;
 use glam::Vec2;
 
-use super::parse;
+use super::{assert_close, parse};
 use crate::compile::Host;
 use crate::compile::textures::{TextureCompiler, TextureTables};
 
@@ -23,7 +24,7 @@ impl Probe {
     }
 
     fn color(&self, uv: Vec2) -> Rgb {
-        self.0.view(&mut Host::default()).color(self.1, TexturePoint { uv })
+        self.0.view(&mut Host::default()).color(self.1, TexturePoint::flat(uv))
     }
 
     #[track_caller]
@@ -102,9 +103,25 @@ fn the_gradient_is_that_of_the_luminance() {
         let wrong = super::mean(2000, |[u, v]| {
             let uv = Vec2::new(u, v) * 2.0 - 1.0;
             let slope = |step: Vec2| (probe.color(uv + step * 5e-4) - probe.color(uv - step * 5e-4)).luminance() * 1e3;
-            let gradient = probe.0.view(&mut Host::default()).gradient(probe.1, TexturePoint { uv });
+            let gradient = probe.0.view(&mut Host::default()).gradient(probe.1, TexturePoint::flat(uv));
             f32::from(!gradient.abs_diff_eq(Vec2::new(slope(Vec2::X), slope(Vec2::Y)), 0.02))
         });
         assert!(wrong < 0.02, "{wrap}: {wrong}");
+    }
+}
+
+/// For c = 0 the escape count is 1 − log₂ log₂ |z|.
+#[test]
+fn a_fractal_has_the_palette_of_its_escape_counts() {
+    let probe = Probe::new(&["type = 'julia'", "c = [0, 0]", "center = [2, 0]", "zoom = 3", "scale = 2"]);
+    let color = |u: f32, v: f32| palette(1.0 - (u + 1.5).hypot(v - 0.5).log2().log2()) * 2.0;
+    for (u, v) in [(0.0, 0.5), (0.1, 0.9), (-0.4, 0.4)] {
+        assert_close(probe.color(Vec2::new(u, v)).r.into(), color(u, v).r.into(), 2e-3, (u, v));
+        let slope = |du: f32, dv: f32| (color(u + du, v + dv) - color(u - du, v - dv)).luminance() * 500.0;
+        let found = probe.0.view(&mut Host::default()).gradient(probe.1, TexturePoint::flat(Vec2::new(u, v)));
+        assert!(found.abs_diff_eq(Vec2::new(slope(1e-3, 0.0), slope(0.0, 1e-3)), 0.01), "{found} at {u}, {v}");
+    }
+    for wild in [1e9, -1e20, f32::MAX, f32::INFINITY, f32::NAN] {
+        assert!(probe.color(Vec2::splat(wild)).is_finite(), "{wild}");
     }
 }

@@ -1,6 +1,7 @@
 //! The several ways to write one value. Each reads a generic value first, then chooses by its kind.
 
 mod asset;
+pub mod calendar;
 pub mod material;
 pub mod seed;
 pub mod shape;

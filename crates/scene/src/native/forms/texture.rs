@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::{Table, Value};
 
 use super::{one_or_each, read};
-use crate::{Checkerboard, Color, ImageTexture, Texture};
+use crate::{Color, Texture};
 
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -21,9 +21,12 @@ impl<'de> Deserialize<'de> for Color {
 /// The textures that are tables, borrowed for writing and owned for reading.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Tagged<I, C> {
+enum Tagged<I, C, S, F> {
     Image(I),
     Checkerboard(C),
+    SolidCheckerboard(S),
+    Mandelbrot(F),
+    Julia(F),
 }
 
 impl Serialize for Texture {
@@ -32,6 +35,9 @@ impl Serialize for Texture {
             Self::Constant(color) => return color.serialize(serializer),
             Self::Image(image) => Tagged::Image(image),
             Self::Checkerboard(board) => Tagged::Checkerboard(board),
+            Self::SolidCheckerboard(board) => Tagged::SolidCheckerboard(board),
+            Self::Mandelbrot(set) => Tagged::Mandelbrot(set),
+            Self::Julia(set) => Tagged::Julia(set),
         }
         .serialize(serializer)
     }
@@ -43,9 +49,12 @@ impl<'de> Deserialize<'de> for Texture {
         if spell_out(&mut value).is_none() {
             return read(value).map(Self::Constant);
         }
-        Ok(match read::<Tagged<Box<ImageTexture>, Box<Checkerboard>>, _>(value)? {
+        Ok(match read(value)? {
             Tagged::Image(image) => Self::Image(image),
             Tagged::Checkerboard(board) => Self::Checkerboard(board),
+            Tagged::SolidCheckerboard(board) => Self::SolidCheckerboard(board),
+            Tagged::Mandelbrot(set) => Self::Mandelbrot(set),
+            Tagged::Julia(set) => Self::Julia(set),
         })
     }
 }
@@ -78,6 +87,6 @@ fn default_to_raw(value: &mut Value) {
     }
     table
         .iter_mut()
-        .filter(|(key, _)| matches!(key.as_str(), "even" | "odd"))
+        .filter(|(key, _)| matches!(key.as_str(), "even" | "odd" | "inside" | "outside"))
         .for_each(|(_, part)| default_to_raw(part));
 }

@@ -5,7 +5,7 @@ mod cie;
 use glam::{DMat3, DVec3, DVec4, Vec4Swizzles};
 
 /// From CIE XYZ to linear sRGB, column by column (ITU-R BT.709).
-const XYZ_TO_RGB: DMat3 = DMat3::from_cols_array(&[
+pub const XYZ_TO_RGB: DMat3 = DMat3::from_cols_array(&[
     3.240479, -0.969256, 0.055648, -1.537150, 1.875991, -0.204043, -0.498535, 0.041556, 1.057311,
 ]);
 

@@ -1,0 +1,67 @@
+//! Finds the tinted glass that the camera is in.
+
+use etendue_kernel::geometry::triangle::{Sheared, rotated};
+use etendue_kernel::geometry::{Hit, Ray};
+use etendue_kernel::{NONE, SceneView};
+use glam::{Vec3, Vec3A};
+
+use super::Geometry;
+
+/// About the corners of a tetrahedron, turned so that none runs along an edge of an ordinary model.
+const PROBES: [[f32; 3]; 4] = [[0.71, 0.53, 0.46], [0.43, -0.74, -0.52], [-0.57, 0.63, -0.53], [-0.59, -0.41, 0.69]];
+
+/// The nearest surface of one tint along each probe.
+struct Walls {
+    part: u32,
+    /// The distance, and whether the surface is seen from behind.
+    nearest: [(f32, bool); PROBES.len()],
+}
+
+/// The part whose absorbing glass is seen from behind in every direction from `point`, or [`NONE`].
+pub fn medium_at(scene: &SceneView, geometry: &Geometry, point: Vec3) -> u32 {
+    if !scene.features.absorption {
+        return NONE;
+    }
+    let mut tints: Vec<Walls> = Vec::new();
+    for (instance, placed) in (0..).zip(&geometry.instances) {
+        let (group, placement) =
+            (&geometry.groups[placed.group as usize], &geometry.placements[placed.placement as usize]);
+        let rays = PROBES.map(|probe| placement.local_ray(&Ray::new(point, probe.into())));
+        let origin = Vec3A::from(rays[0].origin);
+        if origin.cmplt(group.bounds.min).any() || origin.cmpgt(group.bounds.max).any() {
+            continue;
+        }
+        for primitive in group.primitives.clone().map(|primitive| primitive as u32) {
+            let absorption = |part| scene.parts.at(part).absorption;
+            let parts = scene.objects.at(scene.primitives.at(primitive).object).parts;
+            let Some(part) = parts.indices().find(|&part| !absorption(part).is_black()) else { continue };
+            for (probe, ray) in rays.iter().enumerate() {
+                let Some(distance) = distance_to(scene, primitive, ray) else { continue };
+                let surface = scene.local_surface(ray, &Hit { distance, primitive, instance });
+                let known = tints.iter().position(|walls| absorption(walls.part) == absorption(part));
+                let index = known.unwrap_or_else(|| {
+                    tints.push(Walls { part, nearest: [(f32::INFINITY, false); PROBES.len()] });
+                    tints.len() - 1
+                });
+                let nearest = &mut tints[index].nearest[probe];
+                if distance < nearest.0 {
+                    *nearest = (distance, surface.normal.dot(ray.direction) > 0.0);
+                }
+            }
+        }
+    }
+    let around = tints.into_iter().filter(|walls| walls.nearest.iter().all(|&(_, from_behind)| from_behind));
+    around.min_by(|a, b| a.nearest[0].0.total_cmp(&b.nearest[0].0)).map_or(NONE, |walls| walls.part)
+}
+
+fn distance_to(scene: &SceneView, primitive: u32, ray: &Ray) -> Option<f32> {
+    let primitive = scene.primitives.at(primitive);
+    let distances = match primitive.quadric() {
+        Some(quadric) => scene.quadrics.at(quadric).crossings(ray),
+        None => {
+            let (sheared, axis) = Sheared::new(ray.origin, ray.direction);
+            [sheared.distance(scene.corners(primitive).map(|corner| rotated(corner.position, axis))), 0.0]
+        }
+    };
+    distances.into_iter().find(|&distance| distance > 0.0)
+}

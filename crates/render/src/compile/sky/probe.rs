@@ -1,0 +1,98 @@
+//! Round pictures of the whole sphere: Debevec's angular map, and the photograph of a mirror ball.
+//!
+//! The centre of either is +z, its right +x and its top +y. The rim is −z.
+
+use std::f32::consts::FRAC_1_PI;
+
+use etendue_kernel::math::{Rgb, atan2, floor, max, safe_sqrt, sqrt, truncate};
+use etendue_kernel::texture::Image;
+use etendue_scene::{self as scene, Asset, Layout};
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::Grid;
+use crate::Error;
+use crate::compile::textures::{Reading, TextureCompiler};
+
+/// The rows that one task fills.
+const BAND: usize = 32;
+
+/// Stores a probe as a latitude-longitude map, each of whose pixels is a mean of the probe around it.
+pub fn unwrap(asset: &Asset<scene::Image>, layout: Layout, textures: &mut TextureCompiler) -> Result<Image, Error> {
+    let mut decoded = TextureCompiler::default();
+    let source = decoded.image(asset, Reading::Floats)?;
+    let size = Vec2::new(source.width as f32, source.height as f32);
+    let probe = Probe { pixels: decoded.floats(source), width: source.width as usize, size, layout };
+
+    // Samples lie several times as close as the probe's pixels, so that even a sun of one pixel keeps its energy.
+    let side = source.width.max(source.height);
+    let height = side.clamp(256, 2048);
+    let fineness = (2 * side).div_ceil(height).max(2);
+    let grid = Grid::new(2 * height * fineness, height * fineness);
+    let (image, pixels) = textures.blank(2 * height, height)?;
+    let bands = pixels.par_chunks_mut(BAND * image.width as usize).enumerate();
+    bands.for_each(|(band, pixels)| fill_band(&probe, &grid, fineness as usize, band * BAND, pixels));
+    Ok(image)
+}
+
+/// Each sample is shared between two rows as the kernel's blend will share them, which keeps energy at the poles too.
+fn fill_band(probe: &Probe, grid: &Grid, fineness: usize, first_row: usize, pixels: &mut [Rgb]) {
+    let (width, last_row) = (grid.around.len() / fineness, grid.down.len() / fineness - 1);
+    let mut totals = [0.0; BAND];
+    for fine_row in first_row.saturating_sub(1) * fineness..grid.down.len().min((first_row + BAND + 1) * fineness) {
+        let places: Vec<Vec2> = grid.row(fine_row).map(|direction| probe.place(direction)).collect();
+        let sum = |places: &[Vec2]| places.iter().fold(Rgb::BLACK, |sum, &place| sum + probe.color(place));
+        let line: Vec<Rgb> = places.chunks(fineness).map(sum).collect();
+        let y = ((fine_row as f32 + 0.5) / fineness as f32 - 0.5).clamp(0.0, last_row as f32);
+        // The midpoint rule overrates the ring around a pole, where the sine has a kink (Euler and Maclaurin).
+        let is_polar = fine_row == 0 || fine_row + 1 == grid.down.len();
+        let ring = grid.down[fine_row].0 * if is_polar { 11.0 / 12.0 } else { 1.0 };
+        for ((row, pixels), total) in (first_row..).zip(pixels.chunks_mut(width)).zip(&mut totals) {
+            let weight = (1.0 - (y - row as f32).abs()) * ring;
+            if weight > 0.0 {
+                pixels.iter_mut().zip(&line).for_each(|(pixel, &sum)| *pixel += sum * weight);
+                *total += weight * fineness as f32;
+            }
+        }
+    }
+    for (pixels, total) in pixels.chunks_mut(width).zip(totals) {
+        pixels.iter_mut().for_each(|pixel| *pixel *= 1.0 / total);
+    }
+}
+
+struct Probe<'a> {
+    pixels: &'a [Rgb],
+    width: usize,
+    size: Vec2,
+    layout: Layout,
+}
+
+impl Probe<'_> {
+    /// Where a direction is, in pixels from the centre of the first.
+    #[inline(always)]
+    fn place(&self, direction: Vec3) -> Vec2 {
+        let sine = max(sqrt(direction.x * direction.x + direction.y * direction.y), 1e-9);
+        let radius = if self.layout == Layout::Angular {
+            atan2(sine, direction.z) * FRAC_1_PI
+        } else {
+            0.5 * safe_sqrt(sine * sine + (1.0 - direction.z) * (1.0 - direction.z))
+        };
+        (Vec2::new(direction.x, -direction.y) * (radius / sine) + 1.0) * 0.5 * self.size - 0.5
+    }
+
+    /// The bilinear blend of those of the four nearest pixels that lie within the rim.
+    #[inline(always)]
+    fn color(&self, place: Vec2) -> Rgb {
+        let corner = Vec2::new(floor(place.x), floor(place.y));
+        let (mut sum, mut total) = (Rgb::BLACK, 0.0);
+        for step in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+            let pixel = corner + step;
+            if ((2.0 * pixel + 1.0) / self.size - 1.0).length_squared() <= 1.0 {
+                let weight = (1.0 - (pixel - place).abs()).element_product() + 1e-9;
+                sum += self.pixels[truncate(pixel.y) as usize * self.width + truncate(pixel.x) as usize] * weight;
+                total += weight;
+            }
+        }
+        sum * (1.0 / max(total, 1e-9))
+    }
+}
