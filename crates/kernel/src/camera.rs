@@ -2,11 +2,13 @@
 //!
 //! Camera space has x to the right, y up and z forward. Film positions are in pixels from the top left corner.
 
+use bytemuck::Zeroable;
+
 use crate::geometry::{Placement, Ray};
 use crate::math::{Direction, Vec2, Vec3, min, warp};
 
 /// A camera.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C)]
 pub struct Camera {
     /// From camera space to the world.

@@ -16,6 +16,7 @@ pub mod integrator;
 pub mod light;
 pub mod material;
 pub mod math;
+pub mod motion;
 pub mod sampler;
 mod scene;
 pub mod stage;

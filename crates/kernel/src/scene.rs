@@ -1,6 +1,5 @@
 //! A compiled scene, as the kernel sees it.
 
-use crate::Table;
 use crate::bsdf::{Input, Parameters};
 use crate::camera::Camera;
 use crate::distribution::{Branches, Distribution};
@@ -9,8 +8,11 @@ use crate::geometry::{Instance, Object, Placement, Primitive, Quadric, Vertex};
 use crate::integrator::Settings;
 use crate::light::{Environment, Light, LightKind};
 use crate::material::{Factor, Part};
+use crate::math::Affine;
+use crate::motion::Sweep;
 use crate::sampler::Sampler;
 use crate::texture::Textures;
+use crate::{Span, Table};
 
 /// Flat arrays that refer to each other by index, and the settings of a render.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +28,10 @@ pub struct SceneView<'a> {
     pub objects: Table<'a, Object>,
     /// The world itself, then the placed copies of groups.
     pub instances: Table<'a, Instance>,
-    /// Where the instances are.
+    /// Where each instance is, unless it moves.
     pub placements: Table<'a, Placement>,
+    /// The motions of instances, lights and the sky.
+    pub sweeps: Table<'a, Sweep<Affine>>,
     /// The scattering models that materials are made of.
     pub parts: Table<'a, Part>,
     /// The constant parameters of each part's model.
@@ -44,10 +48,14 @@ pub struct SceneView<'a> {
     pub light_branches: Table<'a, Branches>,
     /// The sky.
     pub environment: Environment<'a>,
+    /// How it turns.
+    pub sky_motion: Span,
     /// The column (low half) and row (high half) of each pixel, in the order in which they are rendered.
     pub pixels: Table<'a, u32>,
-    /// The camera.
+    /// The camera, as the shutter opens.
     pub camera: Camera,
+    /// Its motion.
+    pub camera_sweeps: Table<'a, Sweep<Camera>>,
     /// The medium that the camera is in.
     pub camera_medium: u32,
     /// The pixel filter.
@@ -82,6 +90,10 @@ pub struct Features {
     pub mixed_materials: bool,
     /// Some part absorbs.
     pub absorption: bool,
+    /// Some instance moves while the shutter is open.
+    pub moving_instances: bool,
+    /// Some light does.
+    pub moving_lights: bool,
     /// Some part has a bump or normal map.
     pub relief: bool,
 }

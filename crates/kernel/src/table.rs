@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 pub const NONE: u32 = u32::MAX;
 
 /// A run of entries of a [`Table`].
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Span {
     /// The first index.
@@ -20,6 +20,12 @@ pub struct Span {
 }
 
 impl Span {
+    /// Whether there are none.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.count == 0
+    }
+
     /// The indices.
     #[inline(always)]
     pub fn indices(self) -> core::ops::Range<u32> {

@@ -7,7 +7,7 @@ use crate::compile::Compiled;
 use crate::cpu::{Cpu, InstructionSet};
 use crate::gpu::{self, Card, Gpus};
 use crate::schedule::Schedule;
-use crate::{Error, Summary};
+use crate::{Error, Summary, TreeSummary};
 
 /// Where to render.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,7 +109,7 @@ fn no_gpu(reason: Error) -> Error {
 /// The device in use, with what it keeps of a scene.
 pub(crate) enum Backend {
     Cpu(Cpu),
-    Gpus(Gpus),
+    Gpus(Gpus, ThreadPool),
 }
 
 impl Backend {
@@ -123,7 +123,7 @@ impl Backend {
         summary.warnings.append(&mut refusals);
         if !cards.is_empty() {
             match Gpus::new(cards, scene, &threads, &mut summary.tree, &mut summary.warnings) {
-                Ok(gpus) => return Ok(Self::Gpus(gpus)),
+                Ok(gpus) => return Ok(Self::Gpus(gpus, threads)),
                 Err(reason) if fall_back => summary.warnings.push(format!("rendering on the CPU: {reason}")),
                 Err(reason) => return Err(no_gpu(reason)),
             }
@@ -131,10 +131,27 @@ impl Backend {
         Ok(Self::Cpu(Cpu::new(scene, threads, instruction_set, &mut summary.tree)))
     }
 
+    pub fn threads(&self) -> &ThreadPool {
+        match self {
+            Self::Cpu(cpu) => &cpu.threads,
+            Self::Gpus(_, threads) => threads,
+        }
+    }
+
+    /// Takes up a new frame of the scene. Trees are built again only if geometry has `moved`.
+    pub fn follow(&mut self, scene: &Compiled, moved: bool, summary: &mut TreeSummary) -> Result<(), Error> {
+        match self {
+            Self::Cpu(cpu) if moved => cpu.rebuild(scene, summary),
+            Self::Cpu(_) => {}
+            Self::Gpus(gpus, threads) => threads.install(|| gpus.follow(scene, moved, summary))?,
+        }
+        Ok(())
+    }
+
     pub fn info(&self) -> DeviceInfo {
         let (kind, description) = match self {
             Self::Cpu(cpu) => ("cpu", cpu.description()),
-            Self::Gpus(gpus) => ("cuda", gpus.description()),
+            Self::Gpus(gpus, _) => ("cuda", gpus.description()),
         };
         DeviceInfo { kind, description, usable: true }
     }
@@ -142,7 +159,7 @@ impl Backend {
     pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {
         match self {
             Self::Cpu(cpu) => cpu.render(scene, schedule),
-            Self::Gpus(gpus) => gpus.render(schedule),
+            Self::Gpus(gpus, _) => gpus.render(schedule),
         }
     }
 }

@@ -11,6 +11,7 @@ mod renderer;
 mod schedule;
 mod story;
 mod summary;
+mod turntable;
 
 pub use cpu::InstructionSet;
 pub use device::{Device, DeviceInfo, Options, devices};
@@ -22,3 +23,4 @@ pub use renderer::Renderer;
 pub use schedule::{Limit, Progress};
 pub use story::{Arrival, Bounce, LightSampling, PathStory, PathVertex, Weighing};
 pub use summary::{Summary, TreeSummary};
+pub use turntable::turntable;

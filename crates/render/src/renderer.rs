@@ -38,6 +38,14 @@ impl Renderer {
         &self.device
     }
 
+    /// Makes the next pictures those of another frame of the scene's animation. Only what has moved is built again.
+    ///
+    /// After an error, pictures mean nothing until a frame has been set.
+    pub fn set_frame(&mut self, frame: f64) -> Result<(), Error> {
+        let moved = self.backend.threads().install(|| self.scene.set_frame(frame, &mut self.summary))?;
+        self.backend.follow(&self.scene, moved, &mut self.summary.tree)
+    }
+
     /// Renders a picture. `watch` is called many times a second, from any thread, and can end the render early.
     pub fn render(&self, limit: Limit, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Result<Film, Error> {
         let schedule = Schedule::new(self.scene.order, limit, watch);

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{ROUNDING, Ray, Surface};
-use crate::SceneView;
-use crate::math::{Affine, Direction, Vec3};
+use crate::math::{Affine, Direction, Vec3, max};
+use crate::{SceneView, Span};
 
 /// A placed copy of a group. Instance 0 is the world.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -12,10 +12,10 @@ use crate::math::{Affine, Direction, Vec3};
 pub struct Instance {
     /// Its group, which has a tree of its own. Group 0 is the world.
     pub group: u32,
-    /// Its entry among the placements.
-    pub placement: u32,
     /// The first of its lights.
     pub first_light: u32,
+    /// Its sweeps.
+    pub motion: Span,
 }
 
 /// An invertible map from a local space to the world.
@@ -29,6 +29,27 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// Far beyond the limits of any scene, and in no direction that rays favour.
+    const NOWHERE: Self = Self {
+        to_world: Affine { origin: Vec3::new(0.712e16, 1.137e16, 1.643e16), ..Affine::IDENTITY },
+        dual: Affine::IDENTITY,
+    };
+
+    /// Whether rays can be taken into the space of a map. A motion may pass through maps for which they cannot.
+    #[inline(always)]
+    pub fn can_enter(to_world: &Affine) -> bool {
+        let Affine { x, y, z, .. } = to_world.abs();
+        let (x, y, z) = (x.element_sum(), y.element_sum(), z.element_sum());
+        let volume = to_world.determinant().abs();
+        (volume > max(1e-6 * x * y * z, 1e-15 * (x * y + y * z + z * x))) & (volume > 1e-36) & (volume < 1e36)
+    }
+
+    /// From the map to the world or, if rays cannot enter that, a placement that they never meet.
+    #[inline(always)]
+    pub fn or_nowhere(to_world: Affine) -> Self {
+        if Self::can_enter(&to_world) { Self::new(to_world) } else { Self::NOWHERE }
+    }
+
     /// From the map to the world.
     #[inline(always)]
     pub fn new(to_world: Affine) -> Self {
@@ -71,7 +92,8 @@ impl Placement {
 impl SceneView<'_> {
     /// Where an instance is at a ray's time.
     #[inline(always)]
-    pub fn placement(&self, instance: u32, _time: f32) -> Placement {
-        *self.placements.at(self.instances.at(instance).placement)
+    pub fn placement(&self, instance: u32, time: f32) -> Placement {
+        let motion = self.instances.at(instance).motion;
+        if motion.is_empty() { *self.placements.at(instance) } else { Placement::or_nowhere(self.pose(motion, time)) }
     }
 }

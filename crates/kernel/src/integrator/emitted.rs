@@ -1,6 +1,7 @@
 //! The light that a path's own ray finds.
 
 use super::Weighing;
+use crate::geometry::Ray;
 use crate::math::Rgb;
 use crate::stage::{stage, texture};
 use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SURFACE, WEIGHING};
@@ -27,7 +28,7 @@ stage!(
         if surface.normal.dot(ray.direction) >= 0.0 || (scene.settings.hide_emitters && path.bounces == 0) {
             return;
         }
-        let light = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
+        let light = scene.light_when(scene.light_at(&lane.get(OBJECT), &lane.get(HIT)), ray.time);
         let tint = if light.texture == NONE {
             Rgb::WHITE
         } else {
@@ -45,6 +46,9 @@ stage!(
 #[inline(always)]
 pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group) {
     if scene.environment.is_mapped() {
+        if !scene.sky_motion.is_empty() {
+            group.run(TurnAgainstSky);
+        }
         group.run(FindSkyMap);
     } else {
         group.run(FindPlainSky);
@@ -56,6 +60,13 @@ pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group) {
 fn find_sky(scene: &SceneView, lane: &mut Lane, (radiance, pdf_solid_angle): (Rgb, f32)) {
     find(scene, lane, radiance, scene.environment.probability * pdf_solid_angle);
 }
+
+stage!(
+    fn TurnAgainstSky(scene: &SceneView, lane: &mut Lane) {
+        let ray = lane.get(RAY);
+        lane.set(RAY, Ray { direction: scene.sky_turn(ray.time).to_local(ray.direction), ..ray });
+    }
+);
 
 stage!(
     fn FindSkyMap(scene: &SceneView, lane: &mut Lane) {

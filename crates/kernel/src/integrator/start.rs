@@ -3,11 +3,12 @@
 use super::{absorption, next_event};
 use crate::SceneView;
 use crate::film::{Batch, Filter, FilterShape};
+use crate::geometry::Ray;
 use crate::math::{Rgb, Vec2};
 use crate::sampler::Purpose;
 use crate::stage::{sampling, stage};
 use crate::wave::queue::{self, Path};
-use crate::wave::scratch::{FILM_POINT, PATH, POINT};
+use crate::wave::scratch::{FILM_POINT, PATH, POINT, TIME};
 use crate::wave::{Class, Group, Lane, Step};
 
 /// Gives each new path its camera ray.
@@ -20,13 +21,26 @@ impl Step for Start {
     #[inline(always)]
     fn run(self, scene: &SceneView, batch: &Batch, _: Class, group: &mut impl Group) {
         group.run(NameSample(*batch));
+        let camera_moves = !scene.camera_sweeps.is_empty();
+        let anything_moves = camera_moves || !scene.sweeps.is_empty();
+        if anything_moves {
+            sampling::draw(scene, group, Purpose::Time);
+            group.run(KeepTime);
+        }
         sampling::draw(scene, group, Purpose::Camera);
         match scene.filter.shape {
             FilterShape::Box => group.run(FilterByBox),
             FilterShape::Tent => group.run(FilterByTent),
             FilterShape::Gaussian => group.run(FilterByGaussian),
         }
-        group.run(LeaveCamera);
+        if camera_moves {
+            group.run(LeaveMovingCamera);
+        } else {
+            group.run(LeaveCamera);
+        }
+        if anything_moves {
+            group.run(StampTime);
+        }
         if scene.features.absorption {
             group.run(absorption::Immerse);
         }
@@ -81,5 +95,24 @@ stage!(
     fn LeaveCamera(scene: &SceneView, lane: &mut Lane) {
         let [.., u, v] = lane.get(POINT);
         lane.set(queue::RAY, scene.camera.ray(lane.get(FILM_POINT), [u, v]));
+    }
+);
+
+stage!(
+    fn KeepTime(_: &SceneView, lane: &mut Lane) {
+        lane.set(TIME, lane.get(POINT)[0]);
+    }
+);
+
+stage!(
+    fn LeaveMovingCamera(scene: &SceneView, lane: &mut Lane) {
+        let [.., u, v] = lane.get(POINT);
+        lane.set(queue::RAY, scene.moving_camera(lane.get(TIME)).ray(lane.get(FILM_POINT), [u, v]));
+    }
+);
+
+stage!(
+    fn StampTime(_: &SceneView, lane: &mut Lane) {
+        lane.set(queue::RAY, Ray { time: lane.get(TIME), ..lane.get(queue::RAY) });
     }
 );

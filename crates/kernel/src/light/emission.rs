@@ -2,7 +2,7 @@
 
 use core::f32::consts::{PI, TAU};
 
-use super::{Light, LightKind, area, point};
+use super::{Light, LightKind, LightSample, area, point};
 use crate::SceneView;
 use crate::geometry::Ray;
 use crate::math::{Direction, Frame, Rgb, Vec3, sin_cos_turns, square, warp};
@@ -33,18 +33,28 @@ pub struct Emission {
 impl SceneView<'_> {
     /// Samples a ray of a light's. Light from infinitely far away starts on a disk that covers `bounds`.
     #[inline(always)]
-    pub fn sample_emission(&self, light: &Light, bounds: Bounds, place: [f32; 2], aim: [f32; 2]) -> Emission {
+    pub fn sample_emission(
+        &self,
+        light: &Light,
+        bounds: Bounds,
+        time: f32,
+        place: [f32; 2],
+        aim: [f32; 2],
+    ) -> Emission {
+        let light = &self.light_when(light, time);
+        let ray = |origin, direction| Ray { time, ..Ray::new(origin, direction) };
         if light.kind.is_in(LightKind::DIRECTIONAL.bit() | LightKind::ENVIRONMENT.bit()) {
             let sample = if light.kind == LightKind::ENVIRONMENT {
-                self.environment.sample(&self.textures, aim)
+                let sample = self.environment.sample(&self.textures, aim);
+                let turned = self.sky_turn(time).to_world(sample.direction);
+                LightSample { direction: if self.sky_motion.is_empty() { sample.direction } else { turned }, ..sample }
             } else {
                 point::sample(light, bounds.center)
             };
             let offset = Frame::around(sample.direction).to_world(warp::disk(place).extend(1.0));
             let area = PI * square(bounds.radius);
-            let ray = Ray::new(bounds.center + offset * bounds.radius, -sample.direction);
             Emission {
-                ray,
+                ray: ray(bounds.center + offset * bounds.radius, -sample.direction),
                 weight: sample.weight * area,
                 pdf_area: 1.0 / area,
                 pdf_solid_angle: sample.pdf_solid_angle,
@@ -56,7 +66,7 @@ impl SceneView<'_> {
             let direction = Frame::around(light.to_world.z).to_world(warp::cone(aim, depth));
             let (share, slide) = if is_spot { point::spot_profile(light, direction) } else { (1.0, Vec3::ZERO) };
             Emission {
-                ray: Ray::new(light.to_world.origin, direction),
+                ray: ray(light.to_world.origin, direction),
                 weight: light.color * self.light_tint(light, slide) * (share * TAU * depth),
                 pdf_area: f32::INFINITY,
                 pdf_solid_angle: 1.0 / (TAU * depth),
@@ -68,7 +78,7 @@ impl SceneView<'_> {
             let area = point.scaled_normal.dot(normal);
             let origin = light.to_world.point(point.local) + normal * light.error;
             Emission {
-                ray: Ray::new(origin, Frame::around(normal).to_world(local)),
+                ray: ray(origin, Frame::around(normal).to_world(local)),
                 weight: light.color * self.light_tint(light, point.local) * (PI * area),
                 pdf_area: 1.0 / area,
                 pdf_solid_angle: warp::cosine_hemisphere_pdf_solid_angle(local),

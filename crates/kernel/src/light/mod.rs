@@ -4,6 +4,7 @@ pub mod area;
 mod emission;
 mod environment;
 pub mod point;
+mod pose;
 pub mod sphere;
 
 use bytemuck::{Pod, Zeroable};
@@ -13,7 +14,7 @@ pub use environment::Environment;
 use crate::geometry::{Hit, Object, Surface, triangle};
 use crate::math::{Affine, Rgb, Vec3};
 use crate::texture::TexturePoint;
-use crate::{NONE, SceneView};
+use crate::{NONE, SceneView, Span};
 
 /// What a light is before its map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -64,7 +65,7 @@ impl LightKind {
 
 /// A light.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(16))]
 pub struct Light {
     /// What it is.
     pub kind: LightKind,
@@ -82,6 +83,10 @@ pub struct Light {
     pub texture: u32,
     /// Its primitive, for a light that has a surface.
     pub primitive: u32,
+    /// Its sweeps. If it has any, it is yet to be [posed](Light::posed).
+    pub motion: Span,
+    /// Fills it up to whole vectors.
+    pub padding: u32,
 }
 
 /// Light that arrives at a point from a sampled direction, if nothing is in the way.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Vec3;
+use super::{Direction, Frame, Vec3};
 
 /// An affine map, by the images of the three axes and of the origin.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -58,6 +58,24 @@ impl Affine {
     #[inline(always)]
     pub fn abs(&self) -> Self {
         Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs(), origin: self.origin.abs() }
+    }
+
+    /// Each entry, a share of the way to that of `end`.
+    #[inline(always)]
+    pub fn lerp(&self, end: &Self, share: f32) -> Self {
+        Self {
+            x: self.x + (end.x - self.x) * share,
+            y: self.y + (end.y - self.y) * share,
+            z: self.z + (end.z - self.z) * share,
+            origin: self.origin + (end.origin - self.origin) * share,
+        }
+    }
+
+    /// The turn or reflection in it, which keeps the direction of its z axis.
+    #[inline(always)]
+    pub fn turn(&self) -> Frame {
+        let frame = Frame::along(self.z.unit_or(Vec3::Z), self.x);
+        Frame { bitangent: frame.bitangent.facing(self.y), ..frame }
     }
 
     /// The map that applies `inner` first.

@@ -4,16 +4,29 @@ use super::{search, stage};
 use crate::SceneView;
 use crate::light::{LightKind, LightSample, area, point, sphere};
 use crate::math::Vec3;
-use crate::wave::scratch::{CHOICE, LIGHT, LIGHT_SAMPLE, POINT, SKY_ROW, SURFACE};
+use crate::wave::scratch::{CHOICE, LIGHT, LIGHT_SAMPLE, POINT, RAY, SKY_ROW, SURFACE};
 use crate::wave::{Group, Lane};
 
-/// Sets `LIGHT` from `POINT`.
+/// Sets `LIGHT` from `POINT`, as it is at the time of `RAY`.
 #[inline(always)]
 pub fn choose(scene: &SceneView, group: &mut impl Group) {
     group.run(SeekLight);
     search::finish(group, &scene.light_choice, &scene.light_branches);
     group.fetch(&scene.lights, CHOICE, LIGHT);
+    if scene.features.moving_lights {
+        group.run(MoveLight);
+    }
 }
+
+stage!(
+    fn MoveLight(scene: &SceneView, lane: &mut Lane) {
+        let light = lane.get(LIGHT);
+        let moved = light.posed(&scene.pose(light.motion, lane.get(RAY).time));
+        if !light.motion.is_empty() {
+            lane.set(LIGHT, moved);
+        }
+    }
+);
 
 stage!(
     fn SeekLight(_: &SceneView, lane: &mut Lane) {
@@ -45,6 +58,9 @@ pub fn sample(scene: &SceneView, group: &mut impl Group) {
             group.run(SeekSkyColumn);
             search::finish(group, &sky.columns, &sky.branches);
             group.run(SampleSkyMap);
+            if !scene.sky_motion.is_empty() {
+                group.run(TurnWithSky);
+            }
         } else {
             group.run(SamplePlainSky);
         }
@@ -114,6 +130,14 @@ stage!(
         let sample =
             scene.environment.sample_cell(&scene.textures, lane.get(SKY_ROW), lane.get(CHOICE), inputs(lane).1);
         keep_for(LightKind::ENVIRONMENT.bit(), lane, sample);
+    }
+);
+
+stage!(
+    fn TurnWithSky(scene: &SceneView, lane: &mut Lane) {
+        let sample = lane.get(LIGHT_SAMPLE);
+        let direction = scene.sky_turn(lane.get(RAY).time).to_world(sample.direction);
+        keep_for(LightKind::ENVIRONMENT.bit(), lane, LightSample { direction, ..sample });
     }
 );
 

@@ -4,8 +4,8 @@ use core::mem::offset_of;
 
 use super::{stage, texture};
 use crate::SceneView;
-use crate::geometry::{Hit, Primitive, Ray, Vertex, triangle};
-use crate::wave::scratch::{CORNERS, HIT, INDEX, LOCAL_RAY, OBJECT, PLACEMENT, PRIMITIVE, RAY, SURFACE};
+use crate::geometry::{Hit, Placement, Primitive, Ray, Vertex, triangle};
+use crate::wave::scratch::{CORNERS, HIT, LOCAL_RAY, OBJECT, PLACEMENT, PRIMITIVE, RAY, SURFACE};
 use crate::wave::{Column, Group, Lane};
 
 /// Sets `PRIMITIVE` and `OBJECT` from a hit.
@@ -25,8 +25,10 @@ pub fn find(scene: &SceneView, group: &mut impl Group) {
     }
     let instanced = scene.instances.len() > 1;
     if instanced {
-        group.run(SeekPlacement);
-        group.fetch(&scene.placements, INDEX, PLACEMENT);
+        group.fetch(&scene.placements, HIT.field(offset_of!(Hit, instance)), PLACEMENT);
+        if scene.features.moving_instances {
+            group.run(MoveInstance);
+        }
         group.run(EnterInstance);
     } else {
         group.run(FindTriangle);
@@ -64,8 +66,12 @@ stage!(
 );
 
 stage!(
-    fn SeekPlacement(scene: &SceneView, lane: &mut Lane) {
-        lane.set(INDEX, scene.instances.at(lane.get(HIT).instance).placement);
+    fn MoveInstance(scene: &SceneView, lane: &mut Lane) {
+        let motion = scene.instances.at(lane.get(HIT).instance).motion;
+        let placement = Placement::or_nowhere(scene.pose(motion, lane.get(RAY).time));
+        if !motion.is_empty() {
+            lane.set(PLACEMENT, placement);
+        }
     }
 );
 

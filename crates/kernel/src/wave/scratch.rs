@@ -29,6 +29,8 @@ layout! {
     ARRIVED: Record,
     /// A position on the film.
     FILM_POINT: Vec2,
+    /// The time of a path that is being started.
+    TIME: f32,
     /// The entry of a table that is to be fetched.
     INDEX: u32,
     /// The primitive at the hit.

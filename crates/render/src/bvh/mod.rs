@@ -4,12 +4,13 @@
 mod binary;
 mod bounds;
 mod item;
+mod kept;
 mod split;
 mod wide;
 
 pub use bounds::Bounds;
 pub use item::{Item, ItemKind};
-use rayon::prelude::*;
+pub use kept::KeptTrees;
 pub use wide::{Child, Target, Tree};
 
 use crate::TreeSummary;
@@ -19,7 +20,7 @@ use crate::compile::Geometry;
 pub const WIDTH: usize = 8;
 
 /// What a device's leaves hold and cost.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LeafModel {
     /// The most triangles in a leaf.
     pub capacity: usize,
@@ -44,8 +45,7 @@ pub fn octant_direction(octant: usize) -> glam::Vec3A {
 
 /// A tree for each group, the world's first.
 pub fn build(geometry: &Geometry, model: LeafModel, summary: &mut TreeSummary) -> Vec<Tree> {
-    let build_group = |group| Tree::new(geometry.items(group).collect(), model);
-    let trees: Vec<Tree> = (0..geometry.groups.len()).into_par_iter().map(build_group).collect();
+    let trees = geometry.kept_trees.build(geometry, model);
     *summary = TreeSummary {
         kind: "bvh",
         nodes: trees.iter().map(|tree| tree.nodes.len() as u64).sum(),

@@ -6,6 +6,7 @@ use super::binary::Node;
 use super::{Bounds, Item, LeafModel, WIDTH};
 
 /// A tree over one group. Node 0 is the root, and the inner children of each node are consecutive.
+#[derive(Clone)]
 pub struct Tree {
     pub nodes: Vec<ArrayVec<Child, WIDTH>>,
     pub items: Vec<Item>,

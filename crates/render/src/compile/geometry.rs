@@ -1,19 +1,21 @@
 //! Objects, groups and instances as arrays of primitives.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use etendue_kernel::NONE;
 use etendue_kernel::geometry::{Instance, Object, Placement, Primitive, Quadric, QuadricKind, Vertex, triangle};
 use etendue_kernel::math::Affine;
+use etendue_kernel::motion::Sweep;
 use etendue_scene::{self as scene, Scene, Shading};
 use glam::{DAffine3, Vec3};
 use rayon::prelude::*;
 
+use super::groups::Grouping;
 use super::materials::Look;
+use super::motion::{Pose, Route};
 use super::shapes::{Form, handedness, is_invertible};
 use super::{mesh, single_precision};
-use crate::bvh::{Bounds, Item, ItemKind};
+use crate::bvh::{Bounds, Item, ItemKind, KeptTrees};
 use crate::{Error, Summary};
 
 /// Coordinates are kept well below where their cubes overflow.
@@ -29,6 +31,15 @@ pub struct Geometry {
     pub placements: Vec<Placement>,
     /// The world, then each group that has an instance.
     pub groups: Vec<Group>,
+    /// The motions of the instances, then those of other lights and the sky.
+    pub sweeps: Vec<Sweep<Affine>>,
+    /// Those of the last instances, which have keyframes.
+    pub(super) routes: Vec<Route>,
+    /// Where the routes have led.
+    pub(super) poses: Vec<Pose>,
+    /// Around what the world has without keyframes.
+    pub(super) fixed_bounds: Bounds,
+    pub kept_trees: KeptTrees,
 }
 
 /// Primitives that share a space and a tree.
@@ -47,6 +58,7 @@ pub struct Source<'a> {
 }
 
 impl Geometry {
+    /// What has keyframes is left out of the world until [`Geometry::set_frame`] places it.
     pub fn new<'a>(
         scene: &'a Scene,
         summary: &mut Summary,
@@ -54,7 +66,8 @@ impl Geometry {
     ) -> Result<(Self, Vec<Source<'a>>), Error> {
         let mut geometry = Self::default();
         let (mut sources, mut primitive_count) = (Vec::new(), 0);
-        for members in geometry.place_groups(scene)? {
+        let mut grouping = Grouping::new(scene)?;
+        for members in std::mem::take(&mut grouping.groups) {
             let (first_object, first_primitive) = (sources.len(), primitive_count);
             for (object, outer) in members {
                 let (form, map) = Form::of(&object.shape, outer * object.transform.matrix())?;
@@ -70,6 +83,7 @@ impl Geometry {
             let (objects, primitives) = (first_object..sources.len(), first_primitive..primitive_count);
             geometry.groups.push(Group { objects, primitives, bounds: Bounds::EMPTY });
         }
+        geometry.add_instances(grouping);
         summary.warnings.dedup();
         let vertex_count = sources.iter().map(|source| source.form.vertex_count()).sum();
         Error::check_count("triangles and quadrics", primitive_count, Item::LIMIT)?;
@@ -78,34 +92,6 @@ impl Geometry {
         geometry.fill(&sources, vertex_count, primitive_count);
         geometry.measure(summary)?;
         Ok((geometry, sources))
-    }
-
-    /// Adds the instances, and returns each group's objects with the map that the group applies to them.
-    fn place_groups<'a>(&mut self, scene: &'a Scene) -> Result<Vec<Vec<(&'a scene::Object, DAffine3)>>, Error> {
-        let members = |objects: &'a [scene::Object], map| objects.iter().map(move |object| (object, map));
-        let mut groups = vec![members(&scene.objects, DAffine3::IDENTITY).collect::<Vec<_>>()];
-        let mut numbers = BTreeMap::new();
-        self.add_instance(0, Affine::IDENTITY);
-        for instance in &scene.instances {
-            let (name, map) = (&instance.group, instance.transform.matrix());
-            let objects = scene.groups.get(name).ok_or_else(|| Error::Scene(format!("no group is named `{name}`")))?;
-            if is_invertible(&map) {
-                let group = *numbers.entry(name).or_insert_with(|| {
-                    groups.push(members(objects, DAffine3::IDENTITY).collect());
-                    groups.len() as u32 - 1
-                });
-                self.add_instance(group, single_precision(map));
-            } else {
-                // Rays cannot be taken into a flattened space, so this copy gets triangles of its own.
-                groups[0].extend(members(objects, map));
-            }
-        }
-        Ok(groups)
-    }
-
-    fn add_instance(&mut self, group: u32, to_world: Affine) {
-        self.instances.push(Instance { group, placement: self.placements.len() as u32, first_light: 0 });
-        self.placements.push(Placement::new(to_world));
     }
 
     fn add_object(&mut self, object: &scene::Object, form: Form, map: &DAffine3, look: Look, first_primitive: usize) {
@@ -154,12 +140,11 @@ impl Geometry {
             self.groups[group].bounds =
                 self.items(group).map(|item| item.bounds()).reduce(|| Bounds::EMPTY, Bounds::union);
         }
-        let too_far = |bounds: Bounds| !bounds.is_empty() && bounds.reach().max_element() > LARGEST_COORDINATE;
-        if self.groups.iter().any(|group| too_far(group.bounds))
-            || !self.vertices.iter().all(|v| v.position.is_finite())
-        {
-            return Err(Error::Scene(format!("the scene reaches beyond {LARGEST_COORDINATE:e} units from the origin")));
+        self.fixed_bounds = self.groups[0].bounds;
+        if !self.vertices.iter().all(|v| v.position.is_finite()) {
+            return Err(too_far());
         }
+        self.groups.iter().try_for_each(|group| check_reach(group.bounds))?;
         let is_quadric = |object: &&Object| {
             self.primitives
                 .get(object.first_primitive as usize)
@@ -176,8 +161,6 @@ impl Geometry {
         }
         summary.stored_triangles = (self.primitives.len() - self.quadrics.len()) as u64;
         summary.instances = self.instances.len() as u64 - 1;
-        let bounds = self.groups[0].bounds;
-        summary.bounds = (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()]);
         Ok(())
     }
 
@@ -188,9 +171,15 @@ impl Geometry {
 
     /// What a group's tree must hold: all that a ray can meet.
     pub fn items(&self, group: usize) -> impl ParallelIterator<Item = Item> {
-        let instances = if group == 0 { 1..self.instances.len() } else { 0..0 };
+        self.fixed_items(group).chain((group == 0).then(|| self.keyed_items()).into_par_iter().flatten())
+    }
+
+    /// Those that are the same in every frame.
+    pub fn fixed_items(&self, group: usize) -> impl ParallelIterator<Item = Item> {
+        let instances = if group == 0 { 1..self.first_keyed() } else { 0..0 };
         let primitives = self.groups[group].primitives.clone().into_par_iter().with_min_len(1 << 12);
-        let instances = instances.into_par_iter().filter_map(|instance| self.instance_item(instance as u32));
+        let instances =
+            instances.into_par_iter().filter_map(|index| self.instance_item(index, &[self.placements[index].to_world]));
         primitives.filter_map(|primitive| self.primitive_item(primitive as u32)).chain(instances)
     }
 
@@ -205,16 +194,17 @@ impl Geometry {
         let kind = if object.is_cut_out() { ItemKind::CutOut } else { ItemKind::Triangle };
         (triangle::scaled_normal(corners) != Vec3::ZERO).then(|| Item::new(Bounds::around(corners), kind, index))
     }
-
-    fn instance_item(&self, index: u32) -> Option<Item> {
-        let Instance { group, placement, .. } = self.instances[index as usize];
-        let bounds = self.groups[group as usize].bounds;
-        let to_world = &self.placements[placement as usize].to_world;
-        (!bounds.is_empty()).then(|| Item::new(bounds.mapped(to_world), ItemKind::Instance, index))
-    }
 }
 
-fn quadric_bounds(kind: QuadricKind, Affine { x, y, z, origin }: Affine) -> Bounds {
+pub(super) fn check_reach(bounds: Bounds) -> Result<(), Error> {
+    if !bounds.is_empty() && bounds.reach().max_element() > LARGEST_COORDINATE { Err(too_far()) } else { Ok(()) }
+}
+
+fn too_far() -> Error {
+    Error::Scene(format!("the scene reaches beyond {LARGEST_COORDINATE:e} units from the origin"))
+}
+
+pub(super) fn quadric_bounds(kind: QuadricKind, Affine { x, y, z, origin }: Affine) -> Bounds {
     let across = if kind == QuadricKind::Sphere { x * x + y * y + z * z } else { x * x + y * y };
     let radius = across.map(f32::sqrt) * (1.0 + 1e-5);
     let end = if kind == QuadricKind::Cylinder { origin + z } else { origin };

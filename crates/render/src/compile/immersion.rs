@@ -24,8 +24,7 @@ pub fn medium_at(scene: &SceneView, geometry: &Geometry, point: Vec3) -> u32 {
     }
     let mut tints: Vec<Walls> = Vec::new();
     for (instance, placed) in (0..).zip(&geometry.instances) {
-        let (group, placement) =
-            (&geometry.groups[placed.group as usize], &geometry.placements[placed.placement as usize]);
+        let (group, placement) = (&geometry.groups[placed.group as usize], &geometry.placements[instance as usize]);
         let rays = PROBES.map(|probe| placement.local_ray(&Ray::new(point, probe.into())));
         let origin = Vec3A::from(rays[0].origin);
         if origin.cmplt(group.bounds.min).any() || origin.cmpgt(group.bounds.max).any() {

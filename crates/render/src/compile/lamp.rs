@@ -3,9 +3,8 @@
 use std::f64::consts::PI;
 
 use etendue_kernel::NONE;
-use etendue_kernel::geometry::ROUNDING;
 use etendue_kernel::light::{Light, LightKind, area};
-use etendue_kernel::math::{Affine, Direction};
+use etendue_kernel::math::Affine;
 use glam::Vec3;
 
 use super::textures::TextureCompiler;
@@ -50,21 +49,14 @@ impl Lamp {
             }
     }
 
-    /// This lamp of a group, in one of its instances.
-    pub fn placed(mut self, to_world: &Affine) -> Self {
-        let light = &mut self.light;
-        light.to_world = to_world.after(&light.to_world);
-        let Affine { x, y, z, origin } = light.to_world.abs();
-        let reach = x + y + z + origin + to_world.origin.abs();
-        light.error = if light.kind.is_in(LightKind::FLAT) {
-            light.side *= to_world.determinant().signum();
-            // A sliver's plane is not known as well as its corners are.
-            let (x, y) = (light.to_world.x, light.to_world.y);
-            let normal = x.cross(y).unit_or(Vec3::Z);
-            4.0 * (normal.dot(x).abs() + normal.dot(y).abs()) + 32.0 * ROUNDING * normal.abs().dot(reach)
-        } else {
-            32.0 * ROUNDING * reach.max_element()
-        };
-        self
+    /// This lamp of a group, in an instance that has no keyframes.
+    pub fn placed(self, to_world: &Affine) -> Self {
+        Self { light: self.light.placed(to_world), ..self }
+    }
+
+    /// This lamp under one of the maps that keyframes make.
+    pub fn posed(self, map: &Affine) -> Self {
+        let light = self.light.posed(map);
+        Self { light, brightness: if light.color.is_black() { 0.0 } else { self.brightness }, ..self }
     }
 }

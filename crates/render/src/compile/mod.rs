@@ -2,34 +2,39 @@
 
 mod camera;
 mod distribution;
+mod emitters;
 mod environment;
 mod geometry;
+mod groups;
 mod immersion;
+mod instances;
 mod label;
 mod lamp;
 mod lights;
 mod materials;
 mod mesh;
 mod models;
+mod motion;
 mod selection;
 mod settings;
 mod shapes;
+mod shot;
 mod sky;
 mod solid;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod textures;
 
 use bytemuck::Zeroable;
-use etendue_kernel::camera::Camera;
 use etendue_kernel::film::Filter;
-use etendue_kernel::integrator::Settings;
 use etendue_kernel::math::Affine;
 use etendue_kernel::sampler::Sampler;
 use etendue_kernel::{Features, SceneView, Table};
-use etendue_scene::Scene;
+use etendue_scene::{MAX_FRAME, Scene};
 pub use geometry::Geometry;
 use glam::DAffine3;
+pub use subject::subject;
 
 use crate::film::PixelOrder;
 use crate::{Error, Summary};
@@ -40,16 +45,14 @@ pub struct Compiled {
     pub order: PixelOrder,
     materials: materials::Materials,
     textures: textures::TextureTables,
-    lights: lights::Lights,
     sky: environment::Sky,
     labels: Vec<label::Label>,
     pixels: Vec<u32>,
-    camera: Camera,
     camera_medium: u32,
     filter: Filter,
     sampler: Sampler,
-    pub settings: Settings,
-    features: Features,
+    script: shot::Script,
+    pub shot: shot::Shot,
 }
 
 /// Where the kernel finds a scene's arrays.
@@ -78,21 +81,21 @@ impl Compiled {
         let (mut geometry, sources) =
             Geometry::new(scene, &mut summary, |object| materials.add(object, &mut textures))?;
         let mut sky = environment::Sky::new(scene, &mut textures)?;
-        let lights = lights::Lights::new(scene, &mut geometry, &sources, &mut sky, &mut textures, &mut summary)?;
+        let emitters = emitters::Emitters::new(scene, &mut geometry, &sources, &sky, &mut textures, &mut summary)?;
         let materials = materials.finish();
         textures.tables.fit_solids(&sources)?;
 
-        let mut features = lights.features();
-        features.mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.is_cut_out());
+        let mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.is_cut_out());
+        let mut features = Features { mixed_materials, ..Features::default() };
         materials.note_in(&mut features);
         textures.tables.note_in(&mut features);
         let order = PixelOrder { width: scene.film.width, height: scene.film.height };
-        let camera = camera::compile(&scene.camera, order);
+        let script = shot::Script::new(scene, order, emitters, features);
         let mut compiled = Self {
             filter: settings::filter(scene),
             sampler: settings::sampler(&scene.sampler),
-            settings: settings::integrator(&scene.integrator, &lights, &camera, geometry.groups[0].bounds),
-            camera,
+            shot: script.shoot(scene.animation.frame, &mut geometry, &mut sky, &mut summary)?,
+            script,
             camera_medium: etendue_kernel::NONE,
             textures: textures.finish(),
             labels: sources.iter().map(|source| label::Label::of(source.object)).collect(),
@@ -100,19 +103,32 @@ impl Compiled {
             geometry,
             order,
             materials,
-            lights,
             sky,
-            features,
         };
+        compiled.immerse_camera();
         let mut host = Host::default();
-        let view = compiled.view(&mut host);
-        compiled.camera_medium = immersion::medium_at(&view, &compiled.geometry, camera.placement.to_world.origin);
+        compiled.view(&mut host);
         summary.bytes = host.0 as u64;
         Ok((compiled, summary))
     }
 
     pub fn label_of(&self, primitive: u32) -> &label::Label {
         &self.labels[self.geometry.primitives[primitive as usize].object as usize]
+    }
+
+    /// Goes to another frame, and tells whether any geometry has moved, so that trees must be built again.
+    pub fn set_frame(&mut self, frame: f64, summary: &mut Summary) -> Result<bool, Error> {
+        if !(-MAX_FRAME..=MAX_FRAME).contains(&frame) {
+            return Err(Error::Scene(format!("frame {frame} is not within {MAX_FRAME:e} of 0")));
+        }
+        self.shot = self.script.shoot(frame, &mut self.geometry, &mut self.sky, summary)?;
+        self.immerse_camera();
+        Ok(self.shot.geometry_moved)
+    }
+
+    fn immerse_camera(&mut self) {
+        let eye = self.shot.camera.placement.to_world.origin;
+        self.camera_medium = immersion::medium_at(&self.view(&mut Host::default()), &self.geometry, eye);
     }
 
     /// The scene as a kernel that reads `memory` sees it.
@@ -124,21 +140,24 @@ impl Compiled {
             objects: memory.table(&self.geometry.objects),
             instances: memory.table(&self.geometry.instances),
             placements: memory.table(&self.geometry.placements),
+            sweeps: memory.table(&self.geometry.sweeps),
             parts: memory.table(&self.materials.parts),
             factors: memory.table(&self.materials.factors),
-            lights: memory.table(&self.lights.lights),
-            light_choice: self.lights.choice,
-            light_branches: memory.table(&self.lights.branches),
+            lights: memory.table(&self.shot.lights.lights),
+            light_choice: self.shot.lights.choice,
+            light_branches: memory.table(&self.shot.lights.branches),
             parameters: memory.table(&self.materials.parameters),
             pixels: memory.table(&self.pixels),
             textures: self.textures.view(memory),
-            environment: self.sky.view(memory),
-            camera: self.camera,
+            environment: self.shot.environment(self.sky.view(memory)),
+            sky_motion: self.shot.sky_motion(),
+            camera: self.shot.camera,
+            camera_sweeps: memory.table(&self.shot.camera_sweeps),
             camera_medium: self.camera_medium,
             filter: self.filter,
             sampler: self.sampler,
-            settings: self.settings,
-            features: self.features,
+            settings: self.shot.settings,
+            features: self.shot.features,
         }
     }
 }

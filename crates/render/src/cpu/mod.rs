@@ -25,7 +25,7 @@ pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
 }
 
 pub struct Cpu {
-    threads: ThreadPool,
+    pub threads: ThreadPool,
     instruction_set: InstructionSet,
     forest: trace::Forest,
 }
@@ -41,6 +41,13 @@ impl Cpu {
         let forest = threads.install(|| trace::Forest::new(&scene.geometry, summary));
         summary.build_seconds = started.elapsed().as_secs_f64();
         Self { threads, instruction_set, forest }
+    }
+
+    /// Follows geometry that has moved.
+    pub fn rebuild(&mut self, scene: &Compiled, summary: &mut TreeSummary) {
+        let started = Instant::now();
+        self.forest = self.threads.install(|| trace::Forest::new(&scene.geometry, summary));
+        summary.build_seconds = started.elapsed().as_secs_f64();
     }
 
     pub fn description(&self) -> String {

@@ -40,6 +40,7 @@ pub fn cards() -> Result<Cards, Error> {
 /// A scene on one or more cards.
 pub struct Gpus {
     cards: Vec<Loaded>,
+    layout: Layout,
 }
 
 /// Fields are dropped in order, so the waves end their work before the scene's memory is freed.
@@ -72,7 +73,19 @@ impl Gpus {
             return Err(Error::Gpu(refusals.join("; ")));
         }
         warnings.append(&mut refusals);
-        Ok(Self { cards: loaded })
+        Ok(Self { cards: loaded, layout })
+    }
+
+    /// Replaces the scene on the cards by another frame of it.
+    pub fn follow(&mut self, scene: &Compiled, moved: bool, summary: &mut TreeSummary) -> Result<(), Error> {
+        if moved {
+            let started = Instant::now();
+            self.layout = Layout::new(&scene.geometry, summary)?;
+            summary.build_seconds = started.elapsed().as_secs_f64();
+        }
+        let cards: Vec<_> = self.cards.drain(..).map(|loaded| loaded.card).collect();
+        self.cards = cards.into_iter().map(|card| Loaded::new(card, scene, &self.layout)).collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     pub fn description(&self) -> String {

@@ -37,7 +37,7 @@ impl Size {
         const RAYS_A_THREAD: u32 = 12;
         /// Draining the queue at the end of a batch then takes a small share of the time.
         const QUEUES_A_BATCH: u32 = 16;
-        let (shadow_queues, pixels) = (scene.settings.shadow_rays.max(1), scene.order.len());
+        let (shadow_queues, pixels) = (scene.shot.settings.shadow_rays.max(1), scene.order.len());
         let best = resident_threads * RAYS_A_THREAD / (1 + shadow_queues);
         (0..6).map(move |halvings| {
             let capacity = (best >> halvings).max(1).next_multiple_of(Batch::LONGEST_RUN);

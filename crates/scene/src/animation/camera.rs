@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::curve::Curve;
 use super::{Animation, Interpolation, Timed, steps};
 use crate::transform::Step;
-use crate::{Camera, Transform};
+use crate::{Camera, MAX_FRAME, Transform};
 
 /// Some of the camera's values at one moment.
 ///
@@ -82,20 +82,21 @@ impl Camera {
         self.transform.matrix() * DAffine3::from_cols(right, right.cross(forward), forward, self.position.as_dvec3())
     }
 
-    /// Replaces the keyframes by an even orbit about the line through `center` along `axis`. It has come round
-    /// `degrees[n]` at `frames[n]`.
-    pub fn orbit(&mut self, center: DVec3, axis: DVec3, frames: [f64; 2], degrees: [f64; 2]) {
-        let keyframe = |(frame, angle)| CameraKeyframe {
+    /// Replaces the keyframes by an even orbit about the line through `center` along `axis`. It leaves
+    /// the camera's own place at frame `start`, and is back after every `period` frames.
+    pub fn orbit(&mut self, center: DVec3, axis: DVec3, start: f64, period: f64) {
+        let keyframe = |frame: f64| CameraKeyframe {
             frame: Some(frame),
             interpolation: Some(Interpolation::Linear),
             transform: Some(Transform::of(vec![
                 Step::Translate(-center),
-                Step::Rotate { axis, angle },
+                Step::Rotate { axis, angle: 360.0 * (frame - start) / period },
                 Step::Translate(center),
             ])),
             ..CameraKeyframe::default()
         };
-        self.keyframes = frames.into_iter().zip(degrees).map(keyframe).collect();
+        self.keyframes = [start, MAX_FRAME].map(keyframe).into();
+        self.keyframes.dedup();
     }
 }
 

@@ -1,0 +1,94 @@
+//! The part of a compiled scene that changes from frame to frame.
+
+use etendue_kernel::camera::Camera;
+use etendue_kernel::integrator::Settings;
+use etendue_kernel::light::Environment;
+use etendue_kernel::math::Frame;
+use etendue_kernel::motion::Sweep;
+use etendue_kernel::{Features, Span};
+use etendue_scene::{self as scene, Animation, Scene};
+use glam::Vec3;
+
+use super::emitters::Emitters;
+use super::environment::Sky;
+use super::lights::Lights;
+use super::motion::{self, Pose, Route};
+use super::{Geometry, camera, settings};
+use crate::bvh::Bounds;
+use crate::film::PixelOrder;
+use crate::{Error, Summary};
+
+/// What is kept of a scene's description in order to make any frame of it.
+pub struct Script {
+    animation: Animation,
+    camera: scene::Camera,
+    integrator: scene::Integrator,
+    order: PixelOrder,
+    emitters: Emitters,
+    sky_route: Route,
+    /// Those that materials and textures have.
+    features: Features,
+}
+
+/// One frame.
+pub struct Shot {
+    pub camera: Camera,
+    pub camera_sweeps: Vec<Sweep<Camera>>,
+    pub lights: Lights,
+    pub settings: Settings,
+    pub features: Features,
+    /// Whether any instance is not as in the frame before.
+    pub geometry_moved: bool,
+    sky_pose: Pose,
+}
+
+impl Script {
+    pub fn new(scene: &Scene, order: PixelOrder, emitters: Emitters, features: Features) -> Self {
+        let sky_route = Route::of(scene.environment.as_ref().map_or(&[], |sky| &sky.keyframes));
+        let (camera, integrator) = (scene.camera.clone(), scene.integrator.clone());
+        Self { animation: scene.animation, camera, integrator, order, emitters, sky_route, features }
+    }
+
+    /// Makes a frame, and sets `geometry` and `sky` to it.
+    pub fn shoot(
+        &self,
+        frame: f64,
+        geometry: &mut Geometry,
+        sky: &mut Sky,
+        summary: &mut Summary,
+    ) -> Result<Shot, Error> {
+        let animation = &Animation { frame, ..self.animation };
+        let geometry_moved = geometry.set_frame(animation)?;
+        let bounds = geometry.groups[0].bounds;
+        summary.bounds = (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()]);
+        let lights = Lights::new(&self.emitters, &self.integrator, animation, geometry, sky)?;
+        let directions = Bounds::around([Vec3::NEG_ONE, Vec3::ONE]);
+        let camera = camera::compile(&self.camera.at(animation, frame), self.order);
+        let moving_instances = geometry.instances.iter().any(|instance| !instance.motion.is_empty());
+        Ok(Shot {
+            camera,
+            camera_sweeps: camera::sweeps(&self.camera, animation, self.order),
+            settings: settings::integrator(&self.integrator, &lights, &camera, bounds),
+            features: lights.features(Features { moving_instances, ..self.features }),
+            sky_pose: motion::pose(&[(&self.sky_route, directions)], animation, &mut geometry.sweeps)[0],
+            lights,
+            geometry_moved,
+        })
+    }
+}
+
+impl Shot {
+    pub fn sky_motion(&self) -> Span {
+        self.sky_pose.motion
+    }
+
+    /// The sky, turned by its keyframes unless it moves, in which case the kernel turns it.
+    pub fn environment<'a>(&self, sky: Environment<'a>) -> Environment<'a> {
+        if !self.sky_motion().is_empty() {
+            return sky;
+        }
+        let (turn, Frame { tangent, bitangent, normal }) = (self.sky_pose.map.turn(), sky.frame);
+        let [tangent, bitangent, normal] = [tangent, bitangent, normal].map(|axis| turn.to_world(axis));
+        Environment { frame: Frame { tangent, bitangent, normal }, ..sky }
+    }
+}
