@@ -20,7 +20,7 @@ mod picture;
 pub use etendue_import::{Error as LoadError, Loaded, load, read_image};
 pub use etendue_render::{
     Arrival, Bounce, Device, DeviceInfo, Error as RenderError, Film, InstructionSet, LightSampling, Limit, Options,
-    PathStory, PathVertex, Progress, Renderer, Summary, TreeSummary, Weighing, devices,
+    PathStory, PathVertex, Progress, Renderer, Summary, TreeSummary, Weighing, devices, turntable,
 };
 pub use etendue_scene::{self as scene, Scene};
 pub use picture::{Format, Picture};

@@ -59,6 +59,14 @@ impl Source {
 }
 
 impl Job {
+    /// Goes to another frame. The time that it takes counts as building.
+    pub fn set_frame(&mut self, frame: u32) -> Result<(), Failure> {
+        let start = Instant::now();
+        self.renderer.set_frame(frame.into()).map_err(|error| Failure::error(format!("frame {frame}: {error}")))?;
+        self.build_seconds += start.elapsed().as_secs_f64();
+        Ok(())
+    }
+
     /// Renders up to the limit or a signal, and gives the seconds that it took.
     pub fn render(&self, title: &str, limit: Limit) -> Result<(Film, f64), Failure> {
         let (start, meter) = (Instant::now(), Meter::new(title));

@@ -1,5 +1,6 @@
 //! Guards the files that a command writes.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use etendue::output;
@@ -18,15 +19,26 @@ pub fn check(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<(), Failure> {
 
 /// An output, and the input that it would replace.
 pub fn clash<'a>(outputs: &'a [PathBuf], inputs: &'a [PathBuf]) -> Option<(&'a PathBuf, &'a PathBuf)> {
-    outputs.iter().find_map(|output| Some((output, inputs.iter().find(|input| replaces(output, input))?)))
+    // A long sequence is not compared with every mesh: a clash needs the same name or the same size.
+    let size = |path: &PathBuf| path.metadata().ok().map(|file| file.len());
+    let (names, sizes): (HashSet<_>, HashSet<_>) = inputs.iter().map(|input| (name(input), size(input))).unzip();
+    let is_suspect =
+        |output: &&PathBuf| names.contains(&name(output)) || size(output).is_some_and(|n| sizes.contains(&Some(n)));
+    outputs
+        .iter()
+        .filter(is_suspect)
+        .find_map(|output| Some((output, inputs.iter().find(|input| replaces(output, input))?)))
 }
 
 /// Scenes find their files in any letter case, so a new `wall.png` could take the place of `Wall.png`.
 fn replaces(output: &Path, input: &Path) -> bool {
     let same = |a: &Path, b: &Path| output.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
-    let name = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
     let folder = |path: &Path| path.with_file_name(".").canonicalize().ok();
     same(output, input) || name(output) == name(input) && folder(output) == folder(input)
+}
+
+fn name(path: &Path) -> Option<String> {
+    path.file_name().map(|name| name.to_string_lossy().to_lowercase())
 }
 
 /// The stem of `path`, then `ending`, in the current folder.

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use etendue::{Device, Picture};
 
 use crate::failure::Failure;
+use crate::frames::{self, Frames};
 use crate::job::{self, Source};
+use crate::sequence::Sequence;
 use crate::settings::{Budget, Settings};
 use crate::stats::Stats;
 use crate::{console, interrupt, outputs, trace_pixel, values};
@@ -28,23 +30,40 @@ pub struct Arguments {
     budget: Budget,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    frames: Frames,
 }
 
 impl Arguments {
-    /// All the files to write. Default pictures get `tag` after the scene's name.
+    /// The pictures' names, before any numbering. Default ones get `tag` after the scene's name.
+    fn pictures(&self, tag: &str) -> Vec<PathBuf> {
+        // A # in the scene's name is not the place for the number.
+        let number = if self.frames.range().is_some() { "_####" } else { "" };
+        let default = |extension| outputs::named_after(&self.scene, &format!("{tag}{number}.{extension}"));
+        if self.outputs.is_empty() { ["png", "exr"].map(default).into() } else { self.outputs.clone() }
+    }
+
+    /// All the files to write.
     fn files(&self, tag: &str) -> Vec<PathBuf> {
-        let defaults = ["png", "exr"].map(|extension| outputs::named_after(&self.scene, &format!("{tag}.{extension}")));
-        let pictures: &[PathBuf] = if self.outputs.is_empty() { &defaults } else { &self.outputs };
-        pictures.iter().chain(&self.stats).cloned().collect()
+        let mut files = self.pictures(tag);
+        if let Some(range) = self.frames.range() {
+            files = range.flat_map(|frame| files.iter().map(move |path| frames::numbered(path, frame, ""))).collect();
+        }
+        files.extend(self.stats.clone());
+        files
     }
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some(pixel) = arguments.trace_pixel {
-        let job = Source::load(&arguments.scene, &arguments.settings.overrides())?.compile(Device::Cpu)?;
+        let mut source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
+        arguments.frames.prepare(&mut source.scene)?;
+        let job = source.compile(Device::Cpu)?;
         return trace_pixel::run(&job.renderer, pixel, arguments.budget.spp.unwrap_or(trace_pixel::DEFAULT_PATHS));
     }
-    let (source, files) = load(&arguments)?;
+    let (mut source, tag) = load(&arguments)?;
+    arguments.frames.prepare(&mut source.scene)?;
+    let inputs = std::mem::take(&mut source.files);
     let job = source.compile(arguments.settings.device)?;
     let limit = arguments.budget.limit(job.sampler.spp);
     interrupt::defer();
@@ -57,6 +76,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         job::describe(limit),
         job.renderer.device().description,
     ));
+    if let Some(frames) = arguments.frames.range() {
+        let (pictures, stats) = (&arguments.pictures(tag), arguments.stats.as_ref());
+        return Sequence { frames, limit, pictures, stats, inputs: &inputs }.run(job);
+    }
     let (film, seconds) = job.render("Rendering", limit)?;
     if film.interrupted() && film.rays() == 0 {
         console::warn("interrupted before the first sample, so nothing is written");
@@ -68,22 +91,21 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let picture = Picture::from(&film);
     drop(film);
 
+    let files = arguments.files(tag);
     let is_stats = |path: &Path| arguments.stats.as_deref() == Some(path);
     outputs::write_all(&files, |path| if is_stats(path) { stats.save(path) } else { picture.save(path) })?;
     if interrupted { Err(Failure::Interrupted) } else { Ok(()) }
 }
 
-/// Loads the scene, and settles which files to write.
-fn load(arguments: &Arguments) -> Result<(Source, Vec<PathBuf>), Failure> {
-    let mut files = arguments.files("");
+/// Loads the scene, and settles the tag of the default pictures.
+fn load(arguments: &Arguments) -> Result<(Source, &'static str), Failure> {
+    let files = arguments.files("");
     // A default name that is taken may be a texture's, which only loading can tell.
     let certain = files.iter().filter(|path| !arguments.outputs.is_empty() || !path.exists());
     outputs::check(&certain.cloned().collect::<Vec<_>>(), &[])?;
 
     let source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
-    if outputs::clash(&files, &source.files).is_some() {
-        files = arguments.files("-render");
-    }
-    outputs::check(&files, &source.files)?;
-    Ok((source, files))
+    let tag = if outputs::clash(&files, &source.files).is_some() { "-render" } else { "" };
+    outputs::check(&arguments.files(tag), &source.files)?;
+    Ok((source, tag))
 }

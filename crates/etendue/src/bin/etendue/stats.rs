@@ -24,7 +24,8 @@ pub struct Stats {
     render_seconds: f64,
     rays: u64,
     non_finite_samples: u64,
-    interrupted: bool,
+    frames: u32,
+    pub interrupted: bool,
 }
 
 impl Stats {
@@ -43,7 +44,21 @@ impl Stats {
             render_seconds,
             rays: film.rays(),
             non_finite_samples: film.non_finite_samples(),
+            frames: u32::from(!film.interrupted()),
             interrupted: film.interrupted(),
+        }
+    }
+
+    /// Adds the work of earlier frames.
+    pub fn after(self, earlier: Option<Self>) -> Self {
+        let Some(earlier) = earlier else { return self };
+        Self {
+            spp: if self.interrupted { earlier.spp } else { self.spp.min(earlier.spp) },
+            render_seconds: self.render_seconds + earlier.render_seconds,
+            rays: self.rays + earlier.rays,
+            non_finite_samples: self.non_finite_samples + earlier.non_finite_samples,
+            frames: self.frames + earlier.frames,
+            ..self
         }
     }
 
