@@ -4,6 +4,7 @@ mod cases;
 mod compare;
 mod devices;
 mod fractal;
+mod frames;
 mod info;
 mod outputs;
 mod render;

@@ -98,3 +98,17 @@ fn a_stopped_study_keeps_the_variants_that_are_done() {
     assert!(folder.text("scene-study.csv").contains("\ndone,"));
     assert!(folder.text("scene-study.html").contains("\"done\""));
 }
+
+#[test]
+fn a_stopped_sequence_keeps_its_finished_frames() {
+    let folder = Folder::with_case("furnace");
+    let mut render = Running::start(&folder, "render scene.xml --frames 1..999 --time 0.3 -o a.exr --stats s.json");
+    render.wait_for("Wrote a_0002.exr");
+    assert_eq!(render.stop("INT"), Some(130));
+    let finished = folder.json("s.json")["frames"].as_u64().unwrap();
+    render.wait_for(&format!("frames {}..999 are not finished", finished + 1));
+    let mut pictures = folder.files();
+    pictures.retain(|name| name.ends_with(".exr") && *name != format!("a_{:04}-partial.exr", finished + 1));
+    assert_eq!(pictures, (1..=finished).map(|frame| format!("a_{frame:04}.exr")).collect::<Vec<_>>());
+    assert_near(mean(folder.picture("a_0002.exr").pixels())[0], 2.0, 0.2);
+}

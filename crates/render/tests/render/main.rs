@@ -2,6 +2,7 @@
 
 mod camera;
 mod classic_materials;
+mod frames;
 mod furnace;
 mod gpu;
 mod instances;
@@ -9,6 +10,7 @@ mod integrators;
 mod lamps;
 mod lights;
 mod materials;
+mod motion;
 mod precision;
 mod procedural;
 mod scenes;
