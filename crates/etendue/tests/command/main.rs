@@ -9,6 +9,7 @@ mod info;
 mod outputs;
 mod render;
 #[cfg(unix)]
+mod sheets;
 mod signals;
 mod study;
 mod support;

@@ -7,6 +7,7 @@ mod plugin;
 mod sensor;
 mod settings;
 mod shape;
+mod sheet;
 mod texture;
 mod value;
 mod xml;
@@ -44,9 +45,10 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         let mut enclosing = (1..=key.0.len()).rev().map(|length| Key(key.0[..length].to_vec()));
         enclosing.find_map(|key| origins.get(&key)).unwrap_or(&root).clone()
     };
-    if !mirrored_meshes.is_empty() {
+    if !mirrored_meshes.is_empty() || sheet::any_candidate(&scene) {
         assets.load(&mut scene).map_err(|failure| failure.into_error(&locate))?;
         shape::flip_mirrored_meshes(&mut scene, &mirrored_meshes);
+        sheet::merge_layers(&mut scene);
     }
     Ok(Imported { scene, warnings, locate: Box::new(locate) })
 }
