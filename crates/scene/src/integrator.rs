@@ -42,7 +42,7 @@ impl Default for Integrator {
             hide_emitters: false,
             nee: true,
             russian_roulette: true,
-            russian_roulette_start: 3,
+            russian_roulette_start: 2,
             hemisphere: Hemisphere::Bsdf,
             light_selection: LightSelection::Power,
             shadow_rays: 1,

@@ -4,7 +4,7 @@ use super::{Follow, absorption, hemisphere};
 use crate::SceneView;
 use crate::bsdf::{Bsdf, Transport};
 use crate::geometry::Ray;
-use crate::math::{Direction, max, min, sqrt, square};
+use crate::math::{Direction, max, min, square};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage};
 use crate::wave::queue::{self, Path};
@@ -30,11 +30,13 @@ pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
 /// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
 #[inline(always)]
 fn survival(scene: &SceneView, path: &Path) -> f32 {
+    /// Dimmer paths are at risk, and those that survive are brought up to this.
+    const WORTH_KEEPING: f32 = 0.5;
     /// From here on every path is at risk, so that even one that loses no light ends.
     const LONG: u32 = 256;
     // Refraction's scaling of radiance is undone on the way out, so it says nothing of a path's worth.
     let worth = path.throughput.max_channel() * square(path.eta);
-    let chance = if path.bounces >= scene.settings.roulette_start { sqrt(worth) } else { 1.0 };
+    let chance = if path.bounces >= scene.settings.roulette_start { worth / WORTH_KEEPING } else { 1.0 };
     min(chance, if path.bounces > LONG { 0.98 } else { 1.0 })
 }
 

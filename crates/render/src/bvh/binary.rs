@@ -3,13 +3,17 @@
 //! The costs are those of Ylitie, Karras and Laine 2017, "Efficient Incoherent Ray Traversal on GPUs Through
 //! Compressed Wide BVHs", section 3.1.
 
-use super::split::{self, Extent};
+use super::spatial::Cut;
+use super::split::{self, Division, Extent};
 use super::{Bounds, Item, LeafModel, WIDTH};
+use crate::compile::Geometry;
 
 /// Below this depth, groups are halved by count.
 const DEEPEST_BY_AREA: u32 = 48;
 /// Subtrees of fewer items are built by one thread.
 const PARALLEL_ABOVE: usize = 2048;
+/// Space is cut only where dividing the items leaves an overlap of this share of the root's area.
+const OVERLAP_WORTH_CUTTING: f32 = 1e-3;
 
 pub struct Node {
     pub bounds: Bounds,
@@ -22,16 +26,21 @@ pub struct Node {
     pub is_leaf: bool,
 }
 
-struct Builder {
+struct Builder<'a> {
+    geometry: &'a Geometry,
     model: LeafModel,
-    refine_above: f32,
+    root_area: f32,
 }
 
 impl Node {
-    /// Builds over one or more items, and puts them in the order of the leaves.
-    pub fn new(items: &mut [Item], model: LeafModel) -> Self {
-        let refine_above = Extent::of(items).bounds.area() * model.refine_above;
-        Builder { model, refine_above }.build(items, 0, 0)
+    /// Builds over one or more items. It puts them in the order of the leaves, with gaps and with the pieces of those it cuts.
+    pub fn new(geometry: &Geometry, items: &mut Vec<Item>, model: LeafModel) -> Self {
+        let (count, root_area) = (items.len(), Extent::of(items).bounds.area());
+        // A small scene can afford more pieces, and its triangles are larger.
+        let spare = count / 8 + count.min(1 << 17);
+        items.reserve_exact(spare);
+        items.resize(count + spare, items[0]);
+        Builder { geometry, model, root_area }.build(items, count, 0, 0)
     }
 
     /// The least cost of two siblings as at most `slots` children, and how many of those the first takes.
@@ -41,26 +50,51 @@ impl Node {
     }
 }
 
-impl Builder {
-    fn build(&self, items: &mut [Item], first: u32, depth: u32) -> Node {
+impl Builder<'_> {
+    /// Divides the first `count` items of `room` into two groups, and returns their sizes.
+    fn divide(&self, room: &mut [Item], count: usize, extent: &Extent, depth: u32) -> [usize; 2] {
+        let division =
+            (count > 2 && depth < DEEPEST_BY_AREA).then(|| Division::find(&room[..count], extent, &self.model));
+        let Some(division) = division.flatten() else {
+            let first = split::by_count(&mut room[..count], extent);
+            return [first, count - first];
+        };
+        // What may become one leaf must stay in one piece.
+        if count > self.model.capacity
+            && division.overlap > OVERLAP_WORTH_CUTTING * self.root_area
+            && let Some(cut) = Cut::find(self.geometry, &room[..count], extent.bounds, room.len() - count, &self.model)
+            && cut.cost < division.cost
+        {
+            let sizes = cut.apply(self.geometry, room, count);
+            let total = sizes[0] + sizes[1];
+            // Rounding can leave a side empty.
+            return if sizes.contains(&0) { [total / 2, total - total / 2] } else { sizes };
+        }
+        let first = division.apply(&mut room[..count]);
+        [first, count - first]
+    }
+
+    fn build(&self, room: &mut [Item], count: usize, first: u32, depth: u32) -> Node {
+        let items = &room[..count];
         let extent = Extent::of(items);
-        let (bounds, count, area) = (extent.bounds, items.len(), extent.bounds.area());
+        let (bounds, area) = (extent.bounds, extent.bounds.area());
         let fits = count <= self.model.capacity && Item::can_share_leaf(items);
         let leaf_cost = if fits { area * self.model.blocks(count) * self.model.block_cost } else { f32::INFINITY };
         let mut node =
             Node { bounds, first, count: count as u32, children: None, costs: [leaf_cost; WIDTH - 1], is_leaf: fits };
-        if count == 1 || (fits && area <= self.refine_above) {
+        if count == 1 || (fits && area <= self.model.refine_above * self.root_area) {
             return node;
         }
 
-        let middle = if depth < DEEPEST_BY_AREA {
-            split::by_area(items, &extent, &self.model)
-        } else {
-            split::by_count(items, &extent)
-        };
-        let (left, right) = items.split_at_mut(middle);
-        let mut build_left = || self.build(left, first, depth + 1);
-        let mut build_right = || self.build(right, first + middle as u32, depth + 1);
+        let [left_count, right_count] = self.divide(room, count, &extent, depth);
+        // The groups share the spare room by their sizes. Order is free, so only the second's head need move.
+        let total = left_count + right_count;
+        let gap = if fits { 0 } else { (room.len() - total) * left_count / total };
+        let moved = gap.min(right_count);
+        room.copy_within(left_count..left_count + moved, total + gap - moved);
+        let (left, right) = room.split_at_mut(left_count + gap);
+        let mut build_left = || self.build(left, left_count, first, depth + 1);
+        let mut build_right = || self.build(right, right_count, first + (left_count + gap) as u32, depth + 1);
         let children: [Node; 2] = if count > PARALLEL_ABOVE {
             rayon::join(build_left, build_right).into()
         } else {

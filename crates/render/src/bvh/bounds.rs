@@ -31,6 +31,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        if min.cmpgt(max).any() { Self::EMPTY } else { Self { min, max } }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }

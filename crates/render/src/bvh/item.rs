@@ -33,6 +33,11 @@ impl Item {
         Self { min: bounds.min.extend(tag(index)), max: bounds.max.extend(tag(kind as u32)) }
     }
 
+    /// The part of it that lies in a box.
+    pub fn within(&self, bounds: Bounds) -> Self {
+        Self::new(bounds, self.kind(), self.index())
+    }
+
     pub fn bounds(&self) -> Bounds {
         Bounds { min: Vec3A::from_vec4(self.min), max: Vec3A::from_vec4(self.max) }
     }

@@ -17,13 +17,13 @@ impl KeptTrees {
     pub(super) fn build(&self, geometry: &Geometry, model: LeafModel) -> Vec<Tree> {
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = kept().take().filter(|(known, _)| *known == model);
-        let build_group = |group| Tree::new(geometry.fixed_items(group).collect(), model);
+        let build_group = |group| Tree::new(geometry, geometry.fixed_items(group).collect(), model);
         let build_all = || (0..geometry.groups.len()).into_par_iter().map(build_group).collect();
         let fixed: Vec<Tree> = earlier.map_or_else(build_all, |(_, trees)| trees);
         if geometry.first_keyed() == geometry.instances.len() {
             return fixed;
         }
-        let world = join([&fixed[0], &Tree::new(geometry.keyed_items().collect(), model)]);
+        let world = join([&fixed[0], &Tree::new(geometry, geometry.keyed_items().collect(), model)]);
         let trees = [world].into_iter().chain(fixed[1..].iter().cloned()).collect();
         *kept() = Some((model, fixed));
         trees

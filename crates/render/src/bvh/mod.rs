@@ -5,6 +5,7 @@ mod binary;
 mod bounds;
 mod item;
 mod kept;
+mod spatial;
 mod split;
 mod wide;
 

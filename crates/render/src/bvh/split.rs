@@ -8,7 +8,7 @@ use super::{Bounds, Item, LeafModel};
 
 const MOST_BINS: usize = 32;
 /// Items that one thread bins by itself.
-const SHARE: usize = 1 << 16;
+pub const SHARE: usize = 1 << 16;
 
 /// The boxes around some items and around their middles.
 #[derive(Clone, Copy)]
@@ -28,13 +28,45 @@ impl Extent {
     }
 }
 
-/// Reorders two or more items, and returns how many form the first group; some, but not all.
-pub fn by_area(items: &mut [Item], extent: &Extent, model: &LeafModel) -> usize {
-    match items.len() {
-        2 => 1,
-        3..=24 => by_bins::<8>(items, extent, model),
-        25..=128 => by_bins::<16>(items, extent, model),
-        _ => by_bins::<MOST_BINS>(items, extent, model),
+/// The cheapest division of some items by the bins of their middles.
+pub struct Division {
+    grid: Grid,
+    axis: usize,
+    /// The last bin of the first group.
+    last_bin: usize,
+    pub cost: f32,
+    /// The area that the two groups' boxes share.
+    pub overlap: f32,
+}
+
+impl Division {
+    /// Nothing if all middles coincide.
+    pub fn find(items: &[Item], extent: &Extent, model: &LeafModel) -> Option<Self> {
+        match items.len() {
+            ..=24 => Self::among::<8>(items, extent, model),
+            25..=128 => Self::among::<16>(items, extent, model),
+            _ => Self::among::<MOST_BINS>(items, extent, model),
+        }
+    }
+
+    fn among<const BINS: usize>(items: &[Item], extent: &Extent, model: &LeafModel) -> Option<Self> {
+        let size = extent.middles.size();
+        let scale = Vec3A::select(size.cmpgt(Vec3A::splat(1e-30)), BINS as f32 * 0.9999 / size, Vec3A::ZERO);
+        let grid = Grid { start: extent.middles.min, scale };
+        let bins = if items.len() > SHARE {
+            items.par_chunks(SHARE).map(|share| Bins::<BINS>::of(share, grid)).reduce(|| Bins::EMPTY, Bins::merged)
+        } else {
+            Bins::<BINS>::of(items, grid)
+        };
+        let (axis, last_bin, cost) = bins.cheapest_cut(model)?;
+        let around = |bins: &[Bounds]| bins.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let (first, second) = bins.bounds[axis].split_at(last_bin + 1);
+        Some(Self { grid, axis, last_bin, cost, overlap: around(first).intersection(around(second)).area() })
+    }
+
+    /// Reorders the items, and returns how many form the first group; some, but not all.
+    pub fn apply(&self, items: &mut [Item]) -> usize {
+        partition(items, |item| self.grid.bins(item)[self.axis] <= self.last_bin)
     }
 }
 
@@ -45,21 +77,11 @@ pub fn by_count(items: &mut [Item], extent: &Extent) -> usize {
     half
 }
 
-fn by_bins<const BINS: usize>(items: &mut [Item], extent: &Extent, model: &LeafModel) -> usize {
-    let size = extent.middles.size();
-    let scale = Vec3A::select(size.cmpgt(Vec3A::splat(1e-30)), BINS as f32 * 0.9999 / size, Vec3A::ZERO);
-    let grid = Grid { start: extent.middles.min, scale };
-    let bins = if items.len() > SHARE {
-        items.par_chunks(SHARE).map(|share| Bins::<BINS>::of(share, grid)).reduce(|| Bins::EMPTY, Bins::merged)
-    } else {
-        Bins::<BINS>::of(items, grid)
-    };
-    let Some((axis, last_bin)) = bins.cheapest_cut(model) else { return by_count(items, extent) };
-
-    // Every item is swapped, since a branch on its side could not be predicted.
+/// Every item is swapped, since a branch on its side could not be predicted.
+pub fn partition(items: &mut [Item], goes_first: impl Fn(&Item) -> bool) -> usize {
     let mut first_group = 0;
     for index in 0..items.len() {
-        let goes_first = grid.bins(&items[index])[axis] <= last_bin;
+        let goes_first = goes_first(&items[index]);
         items.swap(index, first_group);
         first_group += usize::from(goes_first);
     }
@@ -112,8 +134,8 @@ impl<const BINS: usize> Bins<BINS> {
         self
     }
 
-    /// The axis and the last bin of the first group.
-    fn cheapest_cut(&self, model: &LeafModel) -> Option<(usize, usize)> {
+    /// The axis, the last bin of the first group, and the cost.
+    fn cheapest_cut(&self, model: &LeafModel) -> Option<(usize, usize, f32)> {
         let (mut least, mut cut) = (f32::INFINITY, None);
         for axis in 0..3 {
             let sweep = |(bounds, count): &mut (Bounds, u32), bin: usize| {
@@ -128,7 +150,7 @@ impl<const BINS: usize> Bins<BINS> {
             for (bin, cost_after) in costs_after[..BINS - 1].iter().enumerate() {
                 let cost = sweep(&mut before, bin) + cost_after;
                 if cost < least {
-                    (least, cut) = (cost, Some((axis, bin)));
+                    (least, cut) = (cost, Some((axis, bin, cost)));
                 }
             }
         }

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::binary::Node;
 use super::{Bounds, Item, LeafModel, WIDTH};
+use crate::compile::Geometry;
 
 /// A tree over one group. Node 0 is the root, and the inner children of each node are consecutive.
 #[derive(Clone)]
@@ -33,8 +34,8 @@ pub enum Target {
 }
 
 impl Tree {
-    pub fn new(mut items: Vec<Item>, model: LeafModel) -> Self {
-        let root = (!items.is_empty()).then(|| Node::new(&mut items, model));
+    pub fn new(geometry: &Geometry, mut items: Vec<Item>, model: LeafModel) -> Self {
+        let root = (!items.is_empty()).then(|| Node::new(geometry, &mut items, model));
         let mut tree = Self { nodes: vec![ArrayVec::new()], items, depth: 1, cost: 0.0 };
         if let Some(root) = root {
             tree.cost = root.costs[0] / root.bounds.area().max(f32::MIN_POSITIVE);

@@ -85,7 +85,8 @@ impl Compiled {
         let materials = materials.finish();
         textures.tables.fit_solids(&sources)?;
 
-        let mixed_materials = geometry.objects.iter().any(|object| object.parts.count != 1 || object.is_cut_out());
+        let mixed_materials =
+            geometry.objects.iter().any(|object| object.parts.count > 1 || (object.is_cut_out() && object.emits()));
         let mut features = Features { mixed_materials, ..Features::default() };
         materials.note_in(&mut features);
         textures.tables.note_in(&mut features);
