@@ -2,7 +2,7 @@
 //!
 //! The centre of either is +z, its right +x and its top +y. The rim is −z.
 
-use std::f32::consts::FRAC_1_PI;
+use std::f32::consts::{FRAC_1_PI, PI};
 
 use etendue_kernel::math::{Rgb, atan2, floor, max, safe_sqrt, sqrt, truncate};
 use etendue_kernel::texture::Image;
@@ -27,7 +27,8 @@ pub fn unwrap(asset: &Asset<scene::Image>, layout: Layout, textures: &mut Textur
     // Samples lie several times as close as the probe's pixels, so that even a sun of one pixel keeps its energy.
     let side = source.width.max(source.height);
     let height = side.clamp(256, 2048);
-    let fineness = (2 * side).div_ceil(height).max(2);
+    let density = if layout == Layout::Angular { 2 } else { 3 };
+    let fineness = (density * side).div_ceil(height).max(2);
     let grid = Grid::new(2 * height * fineness, height * fineness);
     let (image, pixels) = textures.blank(2 * height, height)?;
     let bands = pixels.par_chunks_mut(BAND * image.width as usize).enumerate();
@@ -40,15 +41,13 @@ fn fill_band(probe: &Probe, grid: &Grid, fineness: usize, first_row: usize, pixe
     let (width, last_row) = (grid.around.len() / fineness, grid.down.len() / fineness - 1);
     let mut totals = [0.0; BAND];
     for fine_row in first_row.saturating_sub(1) * fineness..grid.down.len().min((first_row + BAND + 1) * fineness) {
-        let places: Vec<Vec2> = grid.row(fine_row).map(|direction| probe.place(direction)).collect();
-        let sum = |places: &[Vec2]| places.iter().fold(Rgb::BLACK, |sum, &place| sum + probe.color(place));
-        let line: Vec<Rgb> = places.chunks(fineness).map(sum).collect();
+        let mut line = vec![Rgb::BLACK; width];
+        for (column, direction) in grid.row(fine_row).enumerate() {
+            line[column / fineness] += probe.mean(direction, PI / grid.down.len() as f32);
+        }
         let y = ((fine_row as f32 + 0.5) / fineness as f32 - 0.5).clamp(0.0, last_row as f32);
-        // The midpoint rule overrates the ring around a pole, where the sine has a kink (Euler and Maclaurin).
-        let is_polar = fine_row == 0 || fine_row + 1 == grid.down.len();
-        let ring = grid.down[fine_row].0 * if is_polar { 11.0 / 12.0 } else { 1.0 };
         for ((row, pixels), total) in (first_row..).zip(pixels.chunks_mut(width)).zip(&mut totals) {
-            let weight = (1.0 - (y - row as f32).abs()) * ring;
+            let weight = (1.0 - (y - row as f32).abs()) * grid.down[fine_row].0;
             if weight > 0.0 {
                 pixels.iter_mut().zip(&line).for_each(|(pixel, &sum)| *pixel += sum * weight);
                 *total += weight * fineness as f32;
@@ -68,6 +67,19 @@ struct Probe<'a> {
 }
 
 impl Probe<'_> {
+    /// The colour of a cell `step` radians across. Towards the rim the probe's pixels grow thin, and need more samples.
+    #[inline(always)]
+    fn mean(&self, direction: Vec3, step: f32) -> Rgb {
+        if direction.z > -0.6 {
+            return self.color(self.place(direction));
+        }
+        let across = Vec3::new(-direction.z, 0.0, direction.x) * (step / 3.0);
+        let down = across.cross(direction).normalize() * (step / 3.0);
+        let sample =
+            |n: i8| self.color(self.place(direction + across * f32::from(n % 3 - 1) + down * f32::from(n / 3 - 1)));
+        (0..9).fold(Rgb::BLACK, |sum, n| sum + sample(n)) * (1.0 / 9.0)
+    }
+
     /// Where a direction is, in pixels from the centre of the first.
     #[inline(always)]
     fn place(&self, direction: Vec3) -> Vec2 {

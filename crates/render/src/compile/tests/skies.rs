@@ -203,12 +203,15 @@ fn probes_show_each_direction_where_their_layout_has_it() {
 fn a_sun_of_one_pixel_keeps_its_energy() {
     const SIDE: u32 = 300;
     for layout in [Layout::Angular, Layout::MirrorBall] {
+        // In each layout, one of these is at the pole of the map.
         for place in [[150, 150], [150, 75], [149, 44], [200, 90], [40, 170], [230, 250]] {
             let scene = probe(layout, SIDE, |pixel, _| DVec3::splat(f64::from(pixel == place)));
             let pixel = 2.0 / f64::from(SIDE);
-            let radius = ((DVec2::from(place.map(f64::from)) + 0.5) * pixel - 1.0).length();
+            let point = ((DVec2::from(place.map(f64::from)) + 0.5) * pixel - 1.0) * DVec2::new(1.0, -1.0);
+            let radius = point.length();
             let stretch = if layout == Layout::Angular { PI * (PI * radius).sin() / radius } else { 4.0 };
-            assert_close(compile(&scene).sky.fluence, stretch * pixel * pixel, 0.01, (layout, place));
+            let energy = over_cone(probe_direction(layout, point), 0.1, 300, radiance(&compile(&scene))).x;
+            assert_close(energy, stretch * pixel * pixel, 0.01, (layout, place));
         }
     }
 }
