@@ -31,7 +31,7 @@ use etendue_kernel::film::Filter;
 use etendue_kernel::math::Affine;
 use etendue_kernel::sampler::Sampler;
 use etendue_kernel::{Features, SceneView, Table};
-use etendue_scene::{MAX_FRAME, Scene};
+use etendue_scene::{Accelerator, MAX_FRAME, Scene};
 pub use geometry::Geometry;
 use glam::DAffine3;
 pub use subject::subject;
@@ -43,6 +43,7 @@ use crate::{Error, Summary};
 pub struct Compiled {
     pub geometry: Geometry,
     pub order: PixelOrder,
+    pub accelerator: Accelerator,
     materials: materials::Materials,
     textures: textures::TextureTables,
     sky: environment::Sky,
@@ -101,6 +102,7 @@ impl Compiled {
             textures: textures.finish(),
             labels: sources.iter().map(|source| label::Label::of(source.object)).collect(),
             pixels: order.table(),
+            accelerator: scene.accelerator,
             geometry,
             order,
             materials,

@@ -27,6 +27,14 @@ pub fn read<T: Pod, const LANES: usize>(rows: &[[u32; LANES]], column: Column<T>
     value
 }
 
+/// Sets one path's value in a column.
+#[inline(always)]
+pub fn write<T: Pod>(rows: &mut [Row], column: Column<T>, lane: usize, value: T) {
+    for (&word, row) in bytemuck::cast_slice(&[value]).iter().zip(&mut rows[column.first_word()..]) {
+        row[lane] = word;
+    }
+}
+
 /// The rows of a column, from the field at a byte offset on.
 #[inline(always)]
 pub fn field<T: Pod>(column: Column<T>, offset: usize) -> usize {
