@@ -7,6 +7,7 @@ mod device;
 mod error;
 mod film;
 mod gpu;
+mod kdtree;
 mod renderer;
 mod schedule;
 mod story;

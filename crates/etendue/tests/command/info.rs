@@ -35,3 +35,16 @@ fn an_empty_scene_has_no_bounds() {
     assert!(folder.printed_json("info empty.toml --json")["bounds"].is_null());
     assert!(folder.succeed("info empty.toml").0.contains("bounds      none"));
 }
+
+#[test]
+fn it_describes_the_chosen_accelerator() {
+    let folder = Folder::with_room();
+    let kd = "info room.xml --set accelerator.type=kdtree --set accelerator.split=median --set accelerator.max_depth=1";
+    assert!(folder.succeed(kd).0.contains("kdtree (median): 1 nodes, 2 leaves, depth 1"));
+    let split = folder.printed_json(&format!("{kd} --json"));
+    let whole = folder.printed_json("info room.xml --json --set accelerator.type=none");
+    assert_eq!((&split["accelerator"]["split"], &whole["tree"]["kind"]), (&json!("median"), &json!("none")));
+    for key in ["sah_cost", "bytes", "build_seconds"] {
+        assert!([&split, &whole].iter().all(|report| report["tree"][key].as_f64().unwrap() > 0.0), "{key}");
+    }
+}

@@ -1,11 +1,17 @@
 //! The CPU as a device: each thread advances a wave of its own.
 
+mod brute_force;
 mod columns;
 mod instruction_set;
 mod journal;
+mod kd;
 mod pages;
+mod search;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod trace;
+mod tracer;
 mod transpose;
 mod wave;
 
@@ -16,6 +22,7 @@ use etendue_kernel::film::Batch;
 pub use instruction_set::InstructionSet;
 use rayon::ThreadPool;
 
+use self::tracer::{Index, Tracer};
 use crate::compile::{Compiled, Host};
 use crate::schedule::{Schedule, Worker};
 use crate::{Error, Limit, PathStory, TreeSummary};
@@ -27,7 +34,7 @@ pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
 pub struct Cpu {
     pub threads: ThreadPool,
     instruction_set: InstructionSet,
-    forest: trace::Forest,
+    index: Index,
 }
 
 impl Cpu {
@@ -38,15 +45,15 @@ impl Cpu {
         summary: &mut TreeSummary,
     ) -> Self {
         let started = Instant::now();
-        let forest = threads.install(|| trace::Forest::new(&scene.geometry, summary));
+        let index = threads.install(|| Index::new(&scene.geometry, scene.accelerator, summary));
         summary.build_seconds = started.elapsed().as_secs_f64();
-        Self { threads, instruction_set, forest }
+        Self { threads, instruction_set, index }
     }
 
     /// Follows geometry that has moved.
     pub fn rebuild(&mut self, scene: &Compiled, summary: &mut TreeSummary) {
         let started = Instant::now();
-        self.forest = self.threads.install(|| trace::Forest::new(&scene.geometry, summary));
+        self.index = self.threads.install(|| Index::new(&scene.geometry, scene.accelerator, summary));
         summary.build_seconds = started.elapsed().as_secs_f64();
     }
 
@@ -70,6 +77,6 @@ impl Cpu {
     }
 
     fn wave<'a>(&'a self, scene: &'a SceneView<'a>) -> wave::Wave<'a> {
-        wave::Wave::new(scene, trace::Tracer::new(&self.forest, self.instruction_set), self.instruction_set)
+        wave::Wave::new(scene, Tracer::new(&self.index, self.instruction_set), self.instruction_set)
     }
 }

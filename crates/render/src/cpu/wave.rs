@@ -14,7 +14,7 @@ use super::columns::{CAPACITY, GROUP, Row, ScratchRow};
 use super::journal::Journal;
 use super::pages::Pages;
 use super::sweep::{Lanes, Origin};
-use super::trace::Tracer;
+use super::tracer::Tracer;
 use super::{InstructionSet, transpose};
 use crate::Error;
 use crate::film::Exposure;
@@ -167,7 +167,7 @@ impl Worker for Wave<'_> {
             if self.len == 0 && self.started == batch.count {
                 break;
             }
-            if bounce % 64 == 0 && !go_on() {
+            if (bounce % 64 == 0 || self.tracer.can_be_slow()) && !go_on() {
                 return Ok(None);
             }
         }

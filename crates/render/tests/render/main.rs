@@ -1,5 +1,6 @@
 //! Whole renders against closed forms, quadrature and each other.
 
+mod accelerators;
 mod camera;
 mod classic_materials;
 mod frames;

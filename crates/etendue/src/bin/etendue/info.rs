@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use etendue::scene::{Accelerator, Structure};
 use etendue::{Summary, scene};
 use serde_json::json;
 
@@ -24,17 +25,23 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
     let (files, mut warnings) = (source.files.clone(), source.warnings.clone());
+    let accelerator = source.scene.accelerator;
     let job = source.compile(arguments.settings.device)?;
     warnings.extend_from_slice(&job.renderer.summary().warnings);
-    console::result(&if arguments.json { as_json(&job, &files, &warnings) } else { as_text(&job, &files) })
+    console::result(&if arguments.json {
+        as_json(&job, accelerator, &files, &warnings)
+    } else {
+        as_text(&job, accelerator, &files)
+    })
 }
 
-fn as_json(job: &Job, files: &[PathBuf], warnings: &[String]) -> String {
+fn as_json(job: &Job, accelerator: Accelerator, files: &[PathBuf], warnings: &[String]) -> String {
     let summary @ Summary { tree, .. } = job.renderer.summary();
     let report = json!({
         "film": job.film,
         "sampler": job.sampler,
         "integrator": job.integrator,
+        "accelerator": accelerator,
         "triangles": summary.triangles,
         "stored_triangles": summary.stored_triangles,
         "quadrics": summary.quadrics,
@@ -60,10 +67,14 @@ fn as_json(job: &Job, files: &[PathBuf], warnings: &[String]) -> String {
     format!("{report:#}")
 }
 
-fn as_text(job: &Job, files: &[PathBuf]) -> String {
+fn as_text(job: &Job, accelerator: Accelerator, files: &[PathBuf]) -> String {
     let summary @ Summary { tree, .. } = job.renderer.summary();
     let (scene::Film { width, height, filter, .. }, sampler) = (&job.film, &job.sampler);
     let bounces = job.integrator.max_bounces.map_or("no limit on".into(), |limit| format!("at most {limit}"));
+    let kind = match accelerator.structure {
+        Structure::Kdtree => format!("{} ({})", tree.kind, name(accelerator.split)),
+        _ => tree.kind.to_owned(),
+    };
     let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);
     let rows = [
         ("picture", format!("{width}x{height}, {} filter", name(filter))),
@@ -75,7 +86,7 @@ fn as_text(job: &Job, files: &[PathBuf]) -> String {
         ("lights", summary.lights.to_string()),
         ("bounds", summary.bounds.map_or("none".into(), |[low, high]| format!("{low:?} to {high:?}"))),
         ("files", files.len().to_string()),
-        ("tree", format!("{}: {} nodes, {} leaves, depth {}", tree.kind, tree.nodes, tree.leaves, tree.depth)),
+        ("tree", format!("{kind}: {} nodes, {} leaves, depth {}", tree.nodes, tree.leaves, tree.depth)),
         ("SAH cost", format!("{:.2}", tree.sah_cost)),
         ("memory", format!("{} for the scene, {} for the tree", megabytes(summary.bytes), megabytes(tree.bytes))),
         ("loading", format!("{:.3} s", job.load_seconds)),
