@@ -104,7 +104,7 @@ fn a_stopped_sequence_keeps_its_finished_frames() {
     let folder = Folder::with_case("furnace");
     let mut render = Running::start(&folder, "render scene.xml --frames 1..999 --time 0.3 -o a.exr --stats s.json");
     render.wait_for("Wrote a_0002.exr");
-    assert_eq!(render.stop("INT"), Some(130));
+    assert_eq!(render.stop(SIGINT), Some(130));
     let finished = folder.json("s.json")["frames"].as_u64().unwrap();
     render.wait_for(&format!("frames {}..999 are not finished", finished + 1));
     let mut pictures = folder.files();

@@ -155,7 +155,8 @@ fn every_asset_is_found_under_the_key_that_it_was_written_with() {
 
 #[test]
 fn the_manuals_examples_are_valid_scenes() {
-    let manual = include_str!("../../../../docs/scene-format.md");
+    let manual =
+        concat!(include_str!("../../../../docs/scene-format.md"), include_str!("../../../../docs/animation.md"));
     let examples: Vec<&str> = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() >= 3);
     examples.into_iter().for_each(|example| parse(example).validate().unwrap());
