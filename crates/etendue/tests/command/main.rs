@@ -5,6 +5,7 @@ mod compare;
 mod devices;
 mod fractal;
 mod frames;
+mod guide;
 mod info;
 mod outputs;
 mod render;

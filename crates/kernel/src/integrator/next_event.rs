@@ -40,7 +40,7 @@ pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) 
 /// Sets `RESPONSE`. Where only some lobes are followed, only those share the light with scattered rays.
 #[inline(always)]
 fn respond(scene: &SceneView, class: Class, group: &mut impl Group) {
-    let in_parts = scene.settings.follow == Follow::Glossy;
+    let in_parts = scene.settings.follow != Follow::All;
     // One loop for both versions of the model, so that the GPU has their code once.
     for pass in 0..=u32::from(in_parts) {
         if pass == 1 {
@@ -80,7 +80,10 @@ stage!(
 
 stage!(
     fn ShareGlossy(scene: &SceneView, lane: &mut Lane) {
-        let left_to_scattering = lane.get(RESPONSE).value * (1.0 - weigh(scene, lane).weight);
+        // Whitted's glossy rays see nothing but the sky.
+        let is_shared = (scene.settings.follow == Follow::Glossy) | (lane.get(LIGHT).kind == LightKind::ENVIRONMENT);
+        let left_to_scattering =
+            lane.get(RESPONSE).value * if is_shared { 1.0 - weigh(scene, lane).weight } else { 0.0 };
         let value = (lane.get(WHOLE_VALUE) - left_to_scattering).map(|channel| max(channel, 0.0));
         lane.set(RESPONSE, BsdfValue { value, pdf_solid_angle: 0.0 });
     }

@@ -54,14 +54,16 @@ stage!(
         let chance = survival(scene, &path);
         lane.set(SURVIVAL, chance);
         let followed = (scene.settings.follow != Follow::Mirrors) | (scattered.pdf_solid_angle == f32::INFINITY);
-        let goes_on = followed & (lane.get(POINT)[3] < chance) & !path.throughput.is_black();
+        let goes_on = (lane.get(POINT)[3] < chance) & !path.throughput.is_black();
         path.throughput *= 1.0 / max(chance, 1e-20);
 
         let direction = lane.get(FRAME).to_world(scattered.light).unit();
         let (surface, ray) = (lane.get(SURFACE), lane.get(RAY));
         let (origin, leaks) =
             (surface.origin_towards(direction), opaque & surface.is_crossed(ray.direction, direction));
-        let length = if goes_on & !leaks { Ray::UNBOUNDED } else { 0.0 };
+        // A ray too short to meet anything sees the sky, which is how a highlight gets its share of ambient light.
+        let reach = if followed { Ray::UNBOUNDED } else { f32::MIN_POSITIVE };
+        let length = if goes_on & !leaks { reach } else { 0.0 };
         lane.set(queue::RAY, Ray { origin, direction, length, ..ray });
         lane.set(queue::PATH, path);
     }

@@ -59,7 +59,6 @@ pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camer
             scene::Hemisphere::Uniform => Hemisphere::Uniform,
         },
         heuristic: match described.mis {
-            _ if follow == Follow::Mirrors => Heuristic::LightOnly,
             Mis::None => Heuristic::LightOnly,
             Mis::Uniform => Heuristic::Uniform,
             Mis::Balance => Heuristic::Balance,

@@ -89,6 +89,13 @@ fn the_sky_is_ambient_for_whitted_and_casts_shadows_for_cook() {
 }
 
 #[test]
+fn whitted_gives_a_narrow_highlight_its_ambient_light_without_speckles() {
+    let glossy = "{ type = 'conductor', color = 0.5, roughness = 0.01, distribution = 'beckmann' }";
+    let scene = floor("whitted", 5.0, glossy, &[SCREEN, "[environment]\nradiance = 1"].concat());
+    assert_close(render(&scene, 16).mean(), 0.5, 1e-2, ());
+}
+
+#[test]
 fn views_show_the_geometry() {
     let ball = "[[objects]]\nsphere = { radius = 0.25 }";
     let (normal, depth) = (color(&floor("normals", 0.15, GREY, ball), 4), {
