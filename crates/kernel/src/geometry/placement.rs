@@ -94,6 +94,7 @@ impl SceneView<'_> {
     #[inline(always)]
     pub fn placement(&self, instance: u32, time: f32) -> Placement {
         let motion = self.instances.at(instance).motion;
-        if motion.is_empty() { *self.placements.at(instance) } else { Placement::or_nowhere(self.pose(motion, time)) }
+        let is_still = !self.features.moving_instances || motion.is_empty();
+        if is_still { *self.placements.at(instance) } else { Placement::or_nowhere(self.pose(motion, time)) }
     }
 }

@@ -4,7 +4,7 @@
 use crate::integrator::{Follow, Hemisphere, Settings};
 use crate::sampler::{Pattern, Sampler};
 use crate::texture::Textures;
-use crate::{Features, SceneView};
+use crate::{Features, SceneView, Span};
 
 impl SceneView<'_> {
     /// Whether [`SceneView::as_ordinary`] changes nothing.
@@ -12,6 +12,7 @@ impl SceneView<'_> {
         let ordinary = self.as_ordinary();
         (ordinary.settings, ordinary.sampler.pattern, ordinary.features, ordinary.textures.procedural)
             == (self.settings, self.sampler.pattern, self.features, self.textures.procedural)
+            && self.sky_motion.is_empty()
     }
 
     /// The scene with the usual settings as constants.
@@ -21,8 +22,15 @@ impl SceneView<'_> {
         Self {
             settings: Settings { follow, hemisphere, shadow_rays, every_light: false, ..self.settings },
             sampler: Sampler { pattern: Pattern::Sobol, ..self.sampler },
-            features: Features { absorption: false, solid_textures: false, ..self.features },
+            features: Features {
+                absorption: false,
+                solid_textures: false,
+                moving_instances: false,
+                moving_lights: false,
+                ..self.features
+            },
             textures: Textures { procedural: false, ..self.textures },
+            sky_motion: Span::default(),
             ..*self
         }
     }

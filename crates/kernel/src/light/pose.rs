@@ -44,6 +44,7 @@ impl SceneView<'_> {
     /// A light as it is at a ray's time.
     #[inline(always)]
     pub fn light_when(&self, light: &Light, time: f32) -> Light {
-        if light.motion.is_empty() { *light } else { light.posed(&self.pose(light.motion, time)) }
+        let is_still = !self.features.moving_lights || light.motion.is_empty();
+        if is_still { *light } else { light.posed(&self.pose(light.motion, time)) }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::f64::consts::{PI, TAU};
 
+use etendue_render::{Device, Limit, Options};
 use etendue_scene::{Mis, Scene};
 
 use crate::scenes::*;
-use crate::support::{assert_close, integrate, render};
+use crate::support::{assert_close, expose, go_on, integrate, render};
 
 const OPEN: &str = "[animation]\nshutter = 1";
 
@@ -62,6 +63,17 @@ fn a_spinning_quadrant_covers_its_share_of_each_circle() {
         let expected = |column, row| integrate(32, |u, v| share(seen(column, row, u, v)));
         render(&scene(&[OPEN, PLAN_VIEW, OBJECT, quadrant, &spin]), 16384).assert_is(expected, 0.012, degrees);
     }
+}
+
+#[test]
+fn every_accelerator_follows_motion() {
+    let (wall, spin) =
+        ("rectangle = {}\ntransform.translate = [0, 0, -2]", moves("{ scale = 0 }", "{ rotate_z = 100 }"));
+    let with = |name: &str| {
+        let scene = scene(&[&format!("accelerator.type = '{name}'"), OPEN, OBJECT, wall, OBJECT, BAR, &spin]);
+        expose(&scene, Options { device: Device::Cpu, ..Options::default() }, Limit::Spp(64), &go_on).pixels().to_vec()
+    };
+    assert!(with("bvh") == with("none") && with("kdtree") == with("none"));
 }
 
 #[test]
