@@ -6,6 +6,8 @@ mod cuda;
 #[cfg(feature = "emulator")]
 mod emulator;
 mod layout;
+#[cfg(test)]
+pub mod probe;
 mod upload;
 mod wave;
 

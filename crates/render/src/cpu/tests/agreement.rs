@@ -1,13 +1,14 @@
 //! Each tree finds what brute force finds.
 
 use etendue_kernel::NONE;
-use etendue_kernel::geometry::Ray;
+use etendue_kernel::geometry::{Hit, Ray};
 use etendue_scene::{Scene, Structure};
 use fastrand::Rng;
 use glam::{DAffine3, Vec3};
 
 use super::scenes::*;
 use super::{Built, InstructionSet, compile, of, trees};
+use crate::gpu::probe;
 
 /// Rays in any direction, along an axis and across one, some from grid points, some short and some absent.
 fn rays(rng: &mut Rng) -> Vec<Ray> {
@@ -21,19 +22,24 @@ fn rays(rng: &mut Rng) -> Vec<Ray> {
     (0..2500).map(ray).collect()
 }
 
+/// A BVH may take any of the primitives that are equally near.
+fn is_tie((found, blocked): &(Hit, bool), (expected, is_blocked): &(Hit, bool)) -> bool {
+    (found.distance, found.primitive == NONE, blocked) == (expected.distance, expected.primitive == NONE, is_blocked)
+}
+
 /// Returns how many rays met something.
 #[track_caller]
 fn check_rays(scene: &Scene, rays: &[Ray]) -> usize {
     let scene = compile(scene);
     let expected = Built::new(&scene, of(Structure::None)).trace(InstructionSet::default(), rays);
+    for ((found, expected), ray) in probe::trace(&scene, rays).iter().zip(&expected).zip(rays) {
+        assert!(is_tie(found, expected), "{found:?} on the GPU, not {expected:?}: {ray:?}");
+    }
     for settings in trees() {
         let built = Built::new(&scene, settings);
         for set in InstructionSet::available() {
             for ((found, expected), ray) in built.trace(set, rays).iter().zip(&expected).zip(rays) {
-                // The BVH may take any of the primitives that are equally near.
-                let tied = settings.structure == Structure::Bvh
-                    && (found.0.distance, found.1) == (expected.0.distance, expected.1)
-                    && (found.0.primitive == NONE) == (expected.0.primitive == NONE);
+                let tied = settings.structure == Structure::Bvh && is_tie(found, expected);
                 assert!(found == expected || tied, "{found:?}, not {expected:?}: {ray:?}, {settings:?}, {set:?}");
             }
         }

@@ -8,6 +8,7 @@ use glam::{DAffine3, DVec3, Vec3};
 
 use super::scenes::*;
 use super::{Built, InstructionSet, compile, of, trees};
+use crate::gpu::probe;
 
 /// The cube from −1 to 1, with each face a grid whose lines are quarters apart.
 fn cube() -> Vec<[Vec3; 3]> {
@@ -50,6 +51,9 @@ fn check(triangles: &[[Vec3; 3]], instanced: bool) {
                 scene.objects.push(Object { transform: map.into(), ..mesh(triangles) });
             }
             let (scene, rays) = (compile(&scene), rays(triangles, map, rng));
+            for ((hit, blocked), ray) in probe::trace(&scene, &rays).into_iter().zip(&rays) {
+                assert!(hit.primitive != NONE && blocked, "{ray:?} escapes on the GPU: {map}");
+            }
             for settings in trees().into_iter().chain([of(Structure::None)]) {
                 // Without splits there is only the triangle test, which a sample of the rays tries well enough.
                 let unsplit = settings.structure == Structure::None || settings.max_depth == Some(0);
