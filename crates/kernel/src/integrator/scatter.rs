@@ -4,7 +4,7 @@ use super::{Follow, absorption, hemisphere};
 use crate::SceneView;
 use crate::bsdf::{Bsdf, Transport};
 use crate::geometry::Ray;
-use crate::math::{Direction, max, min, square};
+use crate::math::{Direction, clamp, max, min, square};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage};
 use crate::wave::queue::{self, Path};
@@ -36,7 +36,9 @@ fn survival(scene: &SceneView, path: &Path) -> f32 {
     const LONG: u32 = 256;
     // Refraction's scaling of radiance is undone on the way out, so it says nothing of a path's worth.
     let worth = path.throughput.max_channel() * square(path.eta);
-    let chance = if path.bounces >= scene.settings.roulette_start { worth / WORTH_KEEPING } else { 1.0 };
+    // Light samples do little for a sharp lobe, so this ray has to find that light as well.
+    let sharpness = clamp(path.pdf_solid_angle, 1.0, 8.0);
+    let chance = if path.bounces >= scene.settings.roulette_start { worth * sharpness / WORTH_KEEPING } else { 1.0 };
     min(chance, if path.bounces > LONG { 0.98 } else { 1.0 })
 }
 
