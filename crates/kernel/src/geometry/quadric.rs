@@ -34,19 +34,7 @@ impl Quadric {
     #[inline(always)]
     pub fn crossings(&self, ray: &Ray) -> [f32; 2] {
         let Ray { origin, direction, .. } = self.placement.local_ray(ray);
-        match self.kind {
-            QuadricKind::Sphere => unit_sphere_crossings(origin, direction),
-            QuadricKind::Disk => {
-                let distance = -origin.z / direction.z;
-                let inside = (origin + direction * distance).truncate().length_squared() <= 1.0;
-                [if inside { distance } else { -1.0 }, -1.0]
-            }
-            QuadricKind::Cylinder => {
-                let [near, far] = unit_sphere_crossings(origin.with_z(0.0), direction.with_z(0.0));
-                let within = |distance: f32| (0.0..=1.0).contains(&(origin.z + direction.z * distance));
-                [if within(near) { near } else { -1.0 }, if within(far) { far } else { -1.0 }]
-            }
-        }
+        self.kind.crossings(origin, direction)
     }
 
     /// The surface at `distance` along a ray that meets it there.
@@ -58,6 +46,21 @@ impl Quadric {
 }
 
 impl QuadricKind {
+    /// The same for the unit shape. It has no branches, so that a tracer can test many at once.
+    #[inline(always)]
+    pub fn crossings(self, origin: Vec3, direction: Vec3) -> [f32; 2] {
+        let depth = f32::from(self == Self::Sphere);
+        let [near, far] = unit_sphere_crossings(origin.with_z(origin.z * depth), direction.with_z(direction.z * depth));
+        let within = |distance: f32| {
+            let height = origin.z + direction.z * distance;
+            if (self == Self::Sphere) | ((height >= 0.0) & (height <= 1.0)) { distance } else { -1.0 }
+        };
+        let to_plane = -origin.z / direction.z;
+        let in_disk = (origin + direction * to_plane).with_z(0.0).length_squared() <= 1.0;
+        let (on_disk, is_disk) = (if in_disk { to_plane } else { -1.0 }, self == Self::Disk);
+        [if is_disk { on_disk } else { within(near) }, if is_disk { -1.0 } else { within(far) }]
+    }
+
     /// The unit shape's surface at its point nearest to `near`.
     #[inline(always)]
     pub fn surface(self, near: Vec3, side: f32) -> Surface {
@@ -88,11 +91,8 @@ fn unit_sphere_crossings(origin: Vec3, direction: Vec3) -> [f32; 2] {
     let scale = 1.0 / direction.length_squared();
     let closest = -origin.dot(direction) * scale;
     let squared_half_chord = (1.0 - (origin + direction * closest).length_squared()) * scale;
-    if squared_half_chord > 0.0 {
-        let larger = closest + sqrt(squared_half_chord).copysign(closest);
-        let smaller = (origin.length_squared() - 1.0) * scale / larger;
-        [min(smaller, larger), max(smaller, larger)]
-    } else {
-        [-1.0; 2]
-    }
+    let larger = closest + sqrt(squared_half_chord).copysign(closest);
+    let smaller = (origin.length_squared() - 1.0) * scale / larger;
+    let meets = squared_half_chord > 0.0;
+    [if meets { min(smaller, larger) } else { -1.0 }, if meets { max(smaller, larger) } else { -1.0 }]
 }

@@ -21,7 +21,7 @@ pub type ScratchRow = [u32; GROUP + VECTOR];
 pub fn read<T: Pod, const LANES: usize>(rows: &[[u32; LANES]], column: Column<T>, lane: usize) -> T {
     let mut value = T::zeroed();
     let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut value));
-    for (word, row) in words.iter_mut().zip(&rows[column.first_word()..]) {
+    for (word, row) in words.iter_mut().zip(&rows[column.first_word()..][..size_of::<T>() / 4]) {
         *word = row[lane];
     }
     value

@@ -44,7 +44,10 @@ pub struct Leaf {
 pub enum Special {
     LeaveInstance,
     EnterInstance(u32),
-    Quadric(u32),
+    /// A primitive that stops every ray, and its place among the quadrics.
+    Quadric(u32, u32),
+    /// A quadric that rays may pass through.
+    CutOutQuadric(u32),
     /// A leaf of triangles that rays may pass through.
     CutOuts(u32),
 }
@@ -73,7 +76,7 @@ impl Forest {
             for children in &tree.nodes {
                 let mut tasks = [task::DONE; WIDTH];
                 for (task, child) in tasks.iter_mut().zip(children) {
-                    *task = task_of(tree, child, root, &mut leaf_items, &mut specials);
+                    *task = task_of(geometry, tree, child, root, &mut leaf_items, &mut specials);
                 }
                 sources.push((&children[..], tasks));
             }
@@ -89,6 +92,7 @@ impl Forest {
 }
 
 fn task_of<'a>(
+    geometry: &Geometry,
     tree: &'a Tree,
     child: &Child,
     root: u32,
@@ -106,7 +110,11 @@ fn task_of<'a>(
     specials.push(match items[0].kind() {
         ItemKind::Triangle => return task::LEAF | add_leaf(),
         ItemKind::CutOut => Special::CutOuts(add_leaf()),
-        ItemKind::Quadric => Special::Quadric(items[0].index()),
+        ItemKind::Quadric => {
+            let (index, primitive) = (items[0].index(), geometry.primitives[items[0].index() as usize]);
+            let is_cut_out = geometry.objects[primitive.object as usize].is_cut_out();
+            if is_cut_out { Special::CutOutQuadric(index) } else { Special::Quadric(index, primitive.corners[0]) }
+        }
         ItemKind::Instance => Special::EnterInstance(items[0].index()),
     });
     task::SPECIAL | (specials.len() as u32 - 1)

@@ -5,6 +5,7 @@
 
 mod block;
 mod forest;
+mod quadrics;
 mod special;
 mod steps;
 
@@ -33,6 +34,7 @@ pub struct Tracer<'a> {
     stacks: steps::Stacks,
     queues: Box<[Queue; 3]>,
     hits: Box<steps::Hits>,
+    quadric_tests: Box<quadrics::QuadricTests>,
 }
 
 /// A task for each ray, and room to write a vector past the last.
@@ -56,6 +58,7 @@ impl<'a> Tracer<'a> {
             stacks: steps::Stacks::new(forest),
             queues,
             hits: bytemuck::zeroed_box(),
+            quadric_tests: bytemuck::zeroed_box(),
         }
     }
 
@@ -114,16 +117,6 @@ impl<'a> Tracer<'a> {
         route::<S, 0>(simd, queues, &mut lens, &mut next, count);
         let traced = lens[0];
 
-        macro_rules! sweep {
-            ($kind:literal, |$ray:ident, $index:ident| $step:expr) => {{
-                let (count, queue) = (std::mem::take(&mut lens[$kind]), &queues[$kind]);
-                for ((next, &ray), &task) in next[..count].iter_mut().zip(&queue.rays).zip(&queue.tasks) {
-                    let ($ray, $index) = (ray as usize % BLOCK, task & task::INDEX);
-                    *next = $step;
-                }
-                route::<S, $kind>(simd, queues, &mut lens, &mut next, count);
-            }};
-        }
         let mut visits = (!SHADOW && specials.scene.settings.view == View::TraversalCost).then(|| vec![0.0; BLOCK]);
         loop {
             let [nodes, leaves, rest] = lens;
@@ -134,12 +127,20 @@ impl<'a> Tracer<'a> {
             }
             match longest {
                 _ if count == 0 => break,
-                0 => sweep!(0, |ray, node| walk.node::<SHADOW>(ray, node)),
+                0 => {
+                    for ((next, &ray), &node) in next[..count].iter_mut().zip(&queues[0].rays).zip(&queues[0].tasks) {
+                        *next = walk.node::<SHADOW>(ray as usize % BLOCK, node);
+                    }
+                    route::<S, 0>(simd, queues, &mut lens, &mut next, count);
+                }
                 1 => {
-                    walk.leaves::<SHADOW>(&mut queues[1], std::mem::take(&mut lens[1]), &mut self.hits, &mut next);
+                    walk.leaves::<SHADOW>(&mut queues[1], count, &mut self.hits, &mut next);
                     route::<S, 1>(simd, queues, &mut lens, &mut next, count);
                 }
-                _ => sweep!(2, |ray, special| specials.step(&mut walk, ray, special)),
+                _ => {
+                    specials.sweep(&mut walk, &queues[2], count, &mut self.quadric_tests, &mut next);
+                    route::<S, 2>(simd, queues, &mut lens, &mut next, count);
+                }
             }
         }
         if let Some(visits) = visits {
@@ -149,7 +150,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// Moves the first `count` rays of queue `FROM`, which counts as empty, to the queues of their `next` tasks.
+/// Moves the first `count` rays of queue `FROM`, which are all that it has, to the queues of their `next` tasks.
 #[inline(always)]
 fn route<S: Simd, const FROM: usize>(
     simd: S,
@@ -159,6 +160,7 @@ fn route<S: Simd, const FROM: usize>(
     count: usize,
 ) {
     let width = S::u32s::LEN;
+    lens[FROM] = 0;
     next[count..][..width].fill(task::DONE);
     for first in (0..count.min(BLOCK)).step_by(width) {
         let rays = S::u32s::from_slice(simd, &queues[FROM].rays[first..][..width]);

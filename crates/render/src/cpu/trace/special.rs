@@ -1,12 +1,18 @@
 //! One ray's step at an instance, a quadric or a leaf of cut-outs.
 
+use std::hint::select_unpredictable;
+
 use etendue_kernel::SceneView;
 use etendue_kernel::geometry::{Hit, Query, Ray};
+use etendue_kernel::math::min;
 use etendue_kernel::wave::Column;
 use fearless_simd::prelude::*;
 
+use super::block::BLOCK;
 use super::forest::{Forest, Special, task};
+use super::quadrics::QuadricTests;
 use super::steps::Walk;
+use super::{Queue, Tasks};
 use crate::cpu::columns::{self, Row};
 
 /// What those steps need besides the walk.
@@ -35,12 +41,42 @@ impl Specials<'_> {
         walk.block.inside[ray] = instance;
     }
 
+    /// Gives each of the first `count` rays of a queue its step, and sets their next tasks.
+    #[inline(always)]
+    pub fn sweep<S: Simd>(
+        &self,
+        walk: &mut Walk<S>,
+        queue: &Queue,
+        count: usize,
+        tests: &mut QuadricTests,
+        next: &mut Tasks,
+    ) {
+        for (place, (&ray, &task)) in queue.rays[..count].iter().zip(&queue.tasks).enumerate() {
+            let (ray, special) = (ray as usize % BLOCK, self.forest.specials[(task & task::INDEX) as usize]);
+            if let Special::Quadric(primitive, quadric) = special {
+                let quadric = self.scene.quadrics.at(quadric);
+                tests.add(
+                    place,
+                    primitive,
+                    quadric.kind,
+                    &quadric.placement.local_ray(&self.ray(ray, walk.block.inside[ray])),
+                );
+            } else {
+                next[place] = self.step(walk, ray, special);
+            }
+        }
+        for (place, primitive, distance) in tests.run() {
+            let ray = queue.rays[place] as usize % BLOCK;
+            next[place] = self.conclude(walk, ray, distance, primitive);
+        }
+    }
+
     /// Returns the ray's next task.
     #[inline(always)]
-    pub fn step<S: Simd>(&self, walk: &mut Walk<S>, ray: usize, special: u32) -> u32 {
+    fn step<S: Simd>(&self, walk: &mut Walk<S>, ray: usize, special: Special) -> u32 {
         let (inside, before) = (walk.block.inside[ray], walk.block.distance[ray]);
         let mut closest = Hit::miss(before);
-        match self.forest.specials[special as usize] {
+        match special {
             Special::EnterInstance(instance) => {
                 self.move_to(walk, ray, instance);
                 walk.block.distance_at_entry[ray] = before;
@@ -53,7 +89,7 @@ impl Specials<'_> {
                 }
                 self.move_to(walk, ray, 0);
             }
-            Special::Quadric(primitive) => {
+            Special::Quadric(primitive, _) | Special::CutOutQuadric(primitive) => {
                 self.scene.hit_quadric(&self.ray(ray, inside), primitive, inside, self.query, &mut closest);
             }
             Special::CutOuts(leaf) => {
@@ -69,14 +105,20 @@ impl Specials<'_> {
                 }
             }
         }
-        let found = closest.distance < before;
+        self.conclude(walk, ray, closest.distance, closest.primitive)
+    }
+
+    /// Takes a hit if it is the nearest so far, and returns the ray's next task.
+    #[inline(always)]
+    fn conclude<S: Simd>(&self, walk: &mut Walk<S>, ray: usize, distance: f32, primitive: u32) -> u32 {
+        let before = walk.block.distance[ray];
+        let found = distance < before;
         if self.query == Query::Shadow {
-            walk.block.distance[ray] = if found { 0.0 } else { before };
-            return if found { task::DONE } else { walk.pop(ray) };
+            walk.block.distance[ray] = f32::from_bits(select_unpredictable(found, 0, before.to_bits()));
+            return select_unpredictable(found, task::DONE, walk.pop(ray));
         }
-        if found {
-            (walk.block.distance[ray], walk.block.primitive[ray]) = (closest.distance, closest.primitive);
-        }
-        walk.pop_within(ray, closest.distance)
+        walk.block.distance[ray] = min(distance, before);
+        walk.block.primitive[ray] = select_unpredictable(found, primitive, walk.block.primitive[ray]);
+        walk.pop_within(ray, min(distance, before))
     }
 }
