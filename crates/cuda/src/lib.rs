@@ -1,9 +1,10 @@
 //! The GPU's entry points, each of which calls the kernel.
 
 #![no_std]
-#![feature(abi_ptx, stdarch_nvptx, asm_experimental_arch)]
+#![feature(abi_ptx, stdarch_nvptx, link_llvm_intrinsics, abi_unadjusted)]
+#![allow(internal_features)]
 
-use core::arch::{asm, nvptx};
+use core::arch::nvptx;
 
 use etendue_kernel::gpu::{Launch, Thread, Warp};
 
@@ -17,13 +18,16 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 #[derive(Clone, Copy)]
 struct Hardware;
 
-macro_rules! together {
-    ($template:literal, $($input:expr),+) => {{
-        let result: u32;
-        // SAFETY: the contract of `Warp` has all 32 threads make this call.
-        unsafe { asm!($template, out(reg32) result, $(in(reg32) $input),+, options(nostack)) };
-        result
-    }};
+const ALL_LANES: u32 = u32::MAX;
+
+// Not inline assembly, which the compiler would copy into both sides of a branch. It knows that these must converge.
+unsafe extern "unadjusted" {
+    #[link_name = "llvm.nvvm.vote.ballot.sync"]
+    fn ballot(lanes: u32, vote: bool) -> u32;
+    #[link_name = "llvm.nvvm.match.any.sync.i32"]
+    fn match_any(lanes: u32, key: u32) -> u32;
+    #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
+    fn shuffle(lanes: u32, value: u32, lane: u32, last_lane: u32) -> u32;
 }
 
 impl Warp for Hardware {
@@ -40,20 +44,20 @@ impl Warp for Hardware {
 
     #[inline(always)]
     fn ballot(&self, vote: bool) -> u32 {
-        together!(
-            "{{ .reg .pred vote; setp.ne.u32 vote, {1}, 0; vote.sync.ballot.b32 {0}, vote, 0xffffffff; }}",
-            u32::from(vote)
-        )
+        // SAFETY: the contract of `Warp` has all 32 threads make this call.
+        unsafe { ballot(ALL_LANES, vote) }
     }
 
     #[inline(always)]
     fn peers(&self, key: u32) -> u32 {
-        together!("match.any.sync.b32 {}, {}, 0xffffffff;", key)
+        // SAFETY: as above.
+        unsafe { match_any(ALL_LANES, key) }
     }
 
     #[inline(always)]
     fn value_of(&self, value: u32, lane: u32) -> u32 {
-        together!("shfl.sync.idx.b32 {}, {}, {}, 31, 0xffffffff;", value, lane)
+        // SAFETY: as above.
+        unsafe { shuffle(ALL_LANES, value, lane, 31) }
     }
 }
 

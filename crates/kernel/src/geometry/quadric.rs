@@ -53,7 +53,7 @@ impl QuadricKind {
         let [near, far] = unit_sphere_crossings(origin.with_z(origin.z * depth), direction.with_z(direction.z * depth));
         let within = |distance: f32| {
             let height = origin.z + direction.z * distance;
-            if (self == Self::Sphere) | ((height >= 0.0) & (height <= 1.0)) { distance } else { -1.0 }
+            if (self == Self::Sphere) | (min(height, 1.0 - height) >= 0.0) { distance } else { -1.0 }
         };
         let to_plane = -origin.z / direction.z;
         let in_disk = (origin + direction * to_plane).with_z(0.0).length_squared() <= 1.0;

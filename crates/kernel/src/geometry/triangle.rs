@@ -153,7 +153,8 @@ pub fn surface(corners: &[Vertex; 3], weights: Vec2, side: f32) -> Surface {
     let blended = a.normal * (1.0 - weights.x - weights.y) + b.normal * weights.x + c.normal * weights.y;
 
     let (uv_b, uv_c) = (b.uv - a.uv, c.uv - a.uv);
-    let determinant = uv_b.perp_dot(uv_c);
+    // Unfused, so that coordinates on a line give exactly 0.
+    let determinant = unfused_mul(uv_b.x, uv_c.y) - unfused_mul(uv_b.y, uv_c.x);
     let (invertible, scale) = (determinant.abs() > 1e-18, 1.0 / determinant);
     Surface {
         position,

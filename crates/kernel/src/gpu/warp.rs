@@ -22,7 +22,8 @@ pub trait Warp: Copy {
     #[inline(always)]
     fn enrol(&self, team: u32, reserve: impl FnOnce(u32) -> u32) -> (u32, u32) {
         let leader = team.trailing_zeros();
-        let first = self.value_of(if self.lane() == leader { reserve(team.count_ones()) } else { 0 }, leader);
+        // Only the leader's value is read. A constant for the others would make the compiler give them a call of their own.
+        let first = self.value_of(if self.lane() == leader { reserve(team.count_ones()) } else { team }, leader);
         (first, first + (team & ((1 << self.lane()) - 1)).count_ones())
     }
 }

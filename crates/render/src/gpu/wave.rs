@@ -38,7 +38,8 @@ impl Size {
         /// Draining the queue at the end of a batch then takes a small share of the time.
         const QUEUES_A_BATCH: u32 = 16;
         let (shadow_queues, pixels) = (scene.shot.settings.shadow_rays.max(1), scene.order.len());
-        let best = resident_threads * RAYS_A_THREAD / (1 + shadow_queues);
+        // With many shadow rays a path, shading still needs enough paths to reach every processor.
+        let best = (resident_threads * RAYS_A_THREAD / (1 + shadow_queues)).max(resident_threads / 4);
         (0..6).map(move |halvings| {
             let capacity = (best >> halvings).max(1).next_multiple_of(Batch::LONGEST_RUN);
             let batch = capacity * QUEUES_A_BATCH;
