@@ -37,9 +37,11 @@ def shorten(symbol: str) -> str:
 def shares(binary: Path, scene: Path, flags: list[str]) -> list[tuple[float, str]]:
     with tempfile.TemporaryDirectory() as folder:
         data, picture = Path(folder, "perf.data"), Path(folder, "out.pfm")
-        output("perf", "record", "--quiet", "-o", data, binary, "render", scene, "--device", "cpu", "-o", picture, *flags)
+        render: list[str | Path] = [binary, "render", scene, "--device", "cpu", "-o", picture, *flags]
+        output("perf", "record", "--quiet", "-o", data, *render)
         report = output("perf", "report", "-i", data, "--stdio", "--sort", "symbol", "--percent-limit", "0.5")
-    return [(float(share), symbol.strip()) for share, symbol in re.findall(r"^ +([\d.]+)% +\[.\] (.*)$", report, re.M)]
+    rows = re.findall(r"^ +([\d.]+)% +\[.\] (.*)$", report, re.MULTILINE)
+    return [(float(share), symbol.strip()) for share, symbol in rows]
 
 
 def vectorisation(binary: Path) -> dict[str, str]:

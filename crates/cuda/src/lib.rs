@@ -1,10 +1,11 @@
 //! The GPU's entry points, each of which calls the kernel.
 
 #![no_std]
-#![feature(abi_ptx, stdarch_nvptx, link_llvm_intrinsics, abi_unadjusted)]
+#![feature(abi_ptx, stdarch_nvptx, asm_experimental_arch, link_llvm_intrinsics, abi_unadjusted)]
 #![allow(internal_features)]
 
-use core::arch::nvptx;
+use core::arch::{asm, nvptx};
+use core::sync::atomic::AtomicU32;
 
 use etendue_kernel::gpu::{Launch, Thread, Warp};
 
@@ -52,6 +53,22 @@ impl Warp for Hardware {
     fn peers(&self, key: u32) -> u32 {
         // SAFETY: as above.
         unsafe { match_any(ALL_LANES, key) }
+    }
+
+    #[inline(always)]
+    fn add(&self, counter: &AtomicU32, amount: u32) -> u32 {
+        let mut before = 0;
+        // SAFETY: it is an atomic addition to an atomic counter.
+        unsafe {
+            asm!(
+                "{{ .reg .pred any; setp.ne.u32 any, {2}, 0; @any atom.add.u32 {0}, [{1}], {2}; }}",
+                inout(reg32) before,
+                in(reg64) counter.as_ptr(),
+                in(reg32) amount,
+                options(nostack),
+            );
+        }
+        before
     }
 
     #[inline(always)]

@@ -42,12 +42,11 @@ impl<'a, W: Warp> Thread<'a, W> {
         unsafe { (*self.counters()).len }
     }
 
-    /// Takes `count` rays for a tracer, and returns the number of the first.
+    /// The number of the next ray that a tracer has to take.
     #[inline(always)]
-    pub(super) fn take_rays(&self, shadows: bool, count: u32) -> u32 {
+    pub(super) fn next_ray(&self, shadows: bool) -> &AtomicU32 {
         // SAFETY: tracers use this counter only atomically.
-        let next = unsafe { AtomicU32::from_ptr(&raw mut (*self.counters()).next_ray[usize::from(shadows)]) };
-        next.fetch_add(count, Ordering::Relaxed)
+        unsafe { AtomicU32::from_ptr(&raw mut (*self.counters()).next_ray[usize::from(shadows)]) }
     }
 
     #[inline(always)]
@@ -129,8 +128,8 @@ impl<'a, W: Warp> Thread<'a, W> {
         };
         // SAFETY: the class is one that has a counter, which this launch uses only atomically.
         let count = unsafe { AtomicU32::from_ptr(&raw mut (*self.counters()).class_counts[class.0 as usize][0]) };
-        let reserve = |members| if class == Class::FINISHED { 0 } else { count.fetch_add(members, Ordering::Relaxed) };
-        let (_, place) = self.warp.enrol(self.warp.peers(class.0), reserve);
+        let team = self.warp.peers(class.0) * u32::from(class != Class::FINISHED);
+        let (_, place) = self.warp.enrol(team, count);
         if class != Class::FINISHED {
             // SAFETY: no class has more members than the queue has paths, and each place is given once.
             unsafe { *wave.members.add(class.0 as usize * wave.capacity as usize + place as usize) = self.index };

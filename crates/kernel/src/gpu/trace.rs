@@ -27,7 +27,7 @@ impl<W: Warp> Thread<'_, W> {
             // Taking rays stalls the whole warp, so it waits until a fair part of it is idle.
             let idle = warp.ballot(!busy);
             if any_left && 4 * idle.count_ones() >= warp.size() {
-                let (first, own) = warp.enrol(idle, |count| self.take_rays(SHADOW, count));
+                let (first, own) = warp.enrol(idle, self.next_ray(SHADOW));
                 any_left = first + idle.count_ones() < total;
                 if !busy && own < total {
                     let ray = self.ray::<SHADOW>(own, len);

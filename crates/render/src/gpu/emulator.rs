@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Barrier, Mutex};
 
 use etendue_kernel::gpu::{Launch, Thread, Warp};
@@ -149,6 +150,10 @@ impl Warp for Member<'_> {
 
     fn peers(&self, key: u32) -> u32 {
         self.exchange(key, |lane, other| u32::from(other == key) << lane)
+    }
+
+    fn add(&self, counter: &AtomicU32, amount: u32) -> u32 {
+        if amount == 0 { u32::MAX } else { counter.fetch_add(amount, Ordering::Relaxed) }
     }
 
     fn value_of(&self, value: u32, source: u32) -> u32 {
