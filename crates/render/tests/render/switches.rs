@@ -121,7 +121,7 @@ fn russian_roulette_starts_at_its_bounce() {
     // Every sample of this furnace is 1 + 1/2 + 1/4 + 1/8, unless roulette has a hand in it.
     let furnace = "film = { width = 16, height = 16 }\nintegrator = { nee = false, max_bounces = 3 }\n\
                    objects = [{ sphere = { radius = 9 }, flip_normals = true, emission = 1, material = { color = 0.5 } }]";
-    assert!(noise(furnace, &["integrator.russian_roulette_start=3"]) > 1e-5);
+    assert!(noise(furnace, &["integrator.russian_roulette_start=3", "sampler.type=independent"]) > 1e-5);
     for setting in ["integrator.russian_roulette_start=4", "integrator.russian_roulette=false"] {
         render(&with(furnace, &[setting]), 1).assert_is(|_, _| 1.875, 1e-5, setting);
     }
