@@ -30,8 +30,13 @@ def build() -> Path:
 
 def shorten(symbol: str) -> str:
     """The stage or function, without crates, modules and the wrappers that choose an instruction set."""
-    inner = re.split(r"(?:sweep|vectorize)_\w+::(?:\w+::)*<", symbol)[-1]
-    return re.sub(r"\[\w+\]|\b[a-z_0-9]+::(?=\w)|::\{closure#\d+\}.*", "", inner).strip("<>")[:60]
+    inner = re.split(r"(?:sweep|vectorize)_\w+::(?:\w+::)*<", symbol)[-1].split("::{closure")[0]
+    return " ".join(re.findall(r"\w+", re.sub(r"\[\w+\]|\b[a-z_0-9]+(?:\[\w+\])?::", "", inner)))[:60]
+
+
+def identity(symbol: str) -> tuple[str, ...]:
+    """The same for perf's spelling of a symbol and for objdump's."""
+    return (*re.findall(r"sweep_(\w+)", symbol)[:1], shorten(symbol))
 
 
 def shares(binary: Path, scene: Path, flags: list[str]) -> list[tuple[float, str]]:
@@ -44,13 +49,13 @@ def shares(binary: Path, scene: Path, flags: list[str]) -> list[tuple[float, str
     return [(float(share), symbol.strip()) for share, symbol in rows]
 
 
-def vectorisation(binary: Path) -> dict[str, str]:
+def vectorisation(binary: Path) -> dict[tuple[str, ...], str]:
     notes = {}
     for function in output("objdump", "--disassemble", "--demangle", "--no-show-raw-insn", binary).split("\n\n"):
         header = re.match(r"\w+ <(.*::sweep_.*)>:", function)
         if header:
             packed, scalar = (len(re.findall(ARITHMETIC + width, function)) for width in ("ps", "ss"))
-            notes[header[1]] = f"{packed:4} packed {scalar:4} scalar {function.count('gather'):3} gathers"
+            notes[identity(header[1])] = f"{packed:4} packed {scalar:4} scalar {function.count('gather'):3} gathers"
     return notes
 
 
@@ -62,7 +67,7 @@ def main() -> int:
     binary = build()
     notes = vectorisation(binary)
     for share, symbol in shares(binary, options.scene, options.flags or ["--time", "5"]):
-        print(f"{share:5.1f}%  {shorten(symbol):60} {notes.get(symbol, '')}")
+        print(f"{share:5.1f}%  {shorten(symbol):60} {notes.get(identity(symbol), '')}")
     return 0
 
 
