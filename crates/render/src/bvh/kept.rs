@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
-use super::{Bounds, Child, LeafModel, Target, Tree};
+use super::{Child, LeafModel, Target, Tree};
 use crate::compile::Geometry;
 
 /// The trees over all that has no keyframes. They are kept only if something has.
@@ -46,15 +46,11 @@ fn join(parts: [&Tree; 2]) -> Tree {
         tree.nodes[root] = part.nodes[0].iter().map(shifted).collect();
         tree.nodes.extend(part.nodes[1..].iter().map(|children| children.iter().map(shifted).collect()));
         tree.items.extend_from_slice(&part.items);
-        let bounds = root_bounds(part);
+        let bounds = Child::bounds_of(&part.nodes[0]);
         tree.nodes[0].push(Child { bounds, target: Target::Node(root as u32) });
         tree.depth = tree.depth.max(1 + part.depth);
         tree.cost += part.cost * bounds.area();
     }
-    tree.cost = 1.0 + tree.cost / root_bounds(&tree).area().max(f32::MIN_POSITIVE);
+    tree.cost = 1.0 + tree.cost / Child::bounds_of(&tree.nodes[0]).area().max(f32::MIN_POSITIVE);
     tree
-}
-
-fn root_bounds(tree: &Tree) -> Bounds {
-    tree.nodes[0].iter().map(|child| child.bounds).fold(Bounds::EMPTY, Bounds::union)
 }

@@ -23,6 +23,13 @@ pub struct Child {
     pub target: Target,
 }
 
+impl Child {
+    /// The box around some children.
+    pub fn bounds_of<'a>(children: impl IntoIterator<Item = &'a Self>) -> Bounds {
+        children.into_iter().map(|child| child.bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
     Node(u32),

@@ -5,7 +5,7 @@ use etendue_kernel::gpu::{Content, Entry, Node, STACK_DEPTH, Trees};
 use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use crate::bvh::{self, Bounds, Child, Item, ItemKind, LeafModel, Target, Tree, WIDTH};
+use crate::bvh::{self, Bounds, Child, Item, ItemKind, LeafModel, Target, WIDTH};
 use crate::compile::{Geometry, Memory};
 use crate::{Error, TreeSummary};
 
@@ -37,7 +37,7 @@ impl Layout {
             for child in slotted[group][node as usize].iter().flatten() {
                 match child.target {
                     Target::Node(node) => order.push((group, node)),
-                    Target::Leaf { .. } => items.extend(Tree::leaf(&trees[group], child).into_iter().flatten()),
+                    Target::Leaf { .. } => items.extend(trees[group].leaf(child).into_iter().flatten()),
                 }
             }
         }
@@ -63,13 +63,9 @@ fn entry(geometry: &Geometry, item: &Item) -> Entry {
     Entry { corners, index: item.index(), content, padding: 0 }
 }
 
-fn around<'a>(children: impl IntoIterator<Item = &'a Child>) -> Bounds {
-    children.into_iter().map(|child| child.bounds).fold(Bounds::EMPTY, Bounds::union)
-}
-
 /// Again and again, gives the free child that comes earliest for the rays of some free octant that octant's slot.
 fn assign(children: &[Child]) -> Slots<'_> {
-    let middle = around(children).middle();
+    let middle = Child::bounds_of(children).middle();
     let depth = |child: usize, slot: usize| (children[child].bounds.middle() - middle).dot(bvh::octant_direction(slot));
     let (mut slots, mut waiting) = ([None; WIDTH], (0..children.len()).collect::<arrayvec::ArrayVec<_, WIDTH>>());
     while !waiting.is_empty() {
@@ -83,7 +79,7 @@ fn assign(children: &[Child]) -> Slots<'_> {
 }
 
 fn compress(slots: &Slots, (first_node, first_entry): (u32, u32)) -> Node {
-    let bounds = around(slots.iter().flatten().copied());
+    let bounds = Child::bounds_of(slots.iter().flatten().copied());
     let bounds = if bounds.is_empty() { Bounds::around([Vec3::ZERO]) } else { bounds };
     // The kernel measures planes from the grid's origin, and can be wrong by a few roundings of that distance.
     let margin = bounds.size().as_dvec3() * f64::from(4.0 * ROUNDING);
