@@ -43,6 +43,12 @@ pub struct Mesh {
     /// A third texture coordinate for each vertex, or none at all, which stands for 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ws: Vec<f32>,
+    /// Further sets of texture coordinates, which textures count from 1. Each has one for each vertex, or none at all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_uvs: Vec<Vec<Vec2>>,
+    /// Linear red, green, blue and alpha for each vertex, or none at all, which stands for opaque white.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colors: Vec<[f32; 4]>,
     /// Three vertex indices for each triangle.
     pub triangles: Vec<[u32; 3]>,
 }

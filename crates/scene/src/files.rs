@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Asset, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Relief, Scene, Shape, Texture};
+use crate::{
+    Asset, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Principled, Relief, Scene, Shape, Texture,
+};
 
 /// One use of an asset.
 #[derive(Debug)]
@@ -80,13 +82,14 @@ impl<'a> Found<'a> {
 
     fn material(&mut self, key: &Key, material: &'a mut Material) {
         self.texture(key, "opacity", &mut material.opacity);
-        match &mut material.relief {
-            Some(Relief::Bump { height, .. }) => self.texture(&key.join("relief"), "height", height),
-            Some(Relief::NormalMap { normals, .. }) => self.texture(&key.join("relief"), "normals", normals),
-            None => {}
-        }
+        self.relief(&key.join("relief"), material.relief.as_mut());
         let roughness = match &mut material.model {
             Model::Diffuse { color } | Model::Mirror { color } => return self.texture(key, "color", color),
+            Model::OrenNayar { color, sigma } => {
+                self.texture(key, "color", color);
+                return self.texture(key, "sigma", sigma);
+            }
+            Model::Principled(principled) => return self.principled(key, principled),
             Model::Conductor { color, roughness, .. } => {
                 self.texture(key, "color", color);
                 roughness
@@ -96,7 +99,8 @@ impl<'a> Found<'a> {
                 self.texture(key, "transmittance", transmittance);
                 roughness
             }
-            Model::ThinDielectric { reflectance, transmittance, .. } => {
+            Model::ThinDielectric { reflectance, transmittance, .. }
+            | Model::Translucent { reflectance, transmittance } => {
                 self.texture(key, "reflectance", reflectance);
                 return self.texture(key, "transmittance", transmittance);
             }
@@ -133,6 +137,33 @@ impl<'a> Found<'a> {
         self.texture(key, "roughness", &mut roughness.u);
         if let Some(v) = &mut roughness.v {
             self.texture(key, "roughness_v", v);
+        }
+    }
+
+    fn principled(&mut self, key: &Key, model: &'a mut Principled) {
+        let textures = [
+            ("color", &mut model.color),
+            ("metallic", &mut model.metallic),
+            ("roughness", &mut model.roughness),
+            ("specular", &mut model.specular),
+            ("specular_color", &mut model.specular_color),
+            ("transmission", &mut model.transmission),
+            ("clearcoat", &mut model.clearcoat),
+            ("clearcoat_roughness", &mut model.clearcoat_roughness),
+            ("sheen_color", &mut model.sheen_color),
+            ("sheen_roughness", &mut model.sheen_roughness),
+            ("anisotropy", &mut model.anisotropy),
+        ];
+        let direction = model.anisotropy_direction.as_mut().map(|direction| ("anisotropy_direction", direction));
+        textures.into_iter().chain(direction).for_each(|(field, texture)| self.texture(key, field, texture));
+        self.relief(&key.join("clearcoat_relief"), model.clearcoat_relief.as_mut());
+    }
+
+    fn relief(&mut self, key: &Key, relief: Option<&'a mut Relief>) {
+        match relief {
+            Some(Relief::Bump { height, .. }) => self.texture(key, "height", height),
+            Some(Relief::NormalMap { normals, .. }) => self.texture(key, "normals", normals),
+            None => {}
         }
     }
 

@@ -15,6 +15,7 @@ mod material;
 mod named;
 mod native;
 mod object;
+mod principled;
 mod settings;
 mod spectrum;
 mod suggest;
@@ -39,6 +40,7 @@ pub use material::*;
 pub use named::{UnknownName, named_ior};
 pub use native::{ParseError, WriteError, line_of};
 pub use object::*;
+pub use principled::Principled;
 pub use settings::*;
 pub use spectrum::{Spectrum, XYZ_TO_RGB};
 pub use suggest::did_you_mean;
@@ -46,7 +48,7 @@ pub use texture::*;
 pub use transform::*;
 pub use validate::{
     MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRACTAL_ITERATIONS, MAX_FRAME, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES,
-    MAX_SIDE, MAX_TEXTURE_DEPTH,
+    MAX_SIDE, MAX_TEXTURE_DEPTH, MAX_UV_SETS,
 };
 
 /// Everything that decides a picture.

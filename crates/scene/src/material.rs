@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::native::{defaults, forms};
-use crate::{Color, Texture};
+use crate::{Color, Principled, Texture};
 
 /// A material by its name in [`Scene::materials`](crate::Scene::materials), or written in place.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,6 +49,26 @@ pub enum Model {
         #[serde(default = "defaults::grey_texture")]
         color: Texture,
     },
+    /// A rough matte surface, such as clay, which is brightest towards the light (Oren and Nayar 1994).
+    OrenNayar {
+        /// The albedo of its facets.
+        #[serde(default = "defaults::grey_texture")]
+        color: Texture,
+        /// The deviation of their angles.
+        #[serde(default = "defaults::sigma_texture", deserialize_with = "forms::texture::data")]
+        sigma: Texture,
+    },
+    /// A sheet that scatters light evenly to both sides, such as paper or a leaf.
+    Translucent {
+        /// The share that is reflected.
+        #[serde(default = "defaults::quarter_texture")]
+        reflectance: Texture,
+        /// The share that passes through.
+        #[serde(default = "defaults::quarter_texture")]
+        transmittance: Texture,
+    },
+    /// The material of glTF and Blender.
+    Principled(Box<Principled>),
     /// A mirror that reflects the same at every angle.
     Mirror {
         /// The reflectance.
@@ -265,6 +285,9 @@ pub enum Relief {
         /// The normals.
         #[serde(deserialize_with = "forms::texture::data")]
         normals: Texture,
+        /// A factor on their components along the surface.
+        #[serde(default = "defaults::one")]
+        strength: f32,
         /// Whether green follows the direction of growing v, even where UVs are mirrored.
         /// If not, it is always the normal crossed with the direction of growing u.
         #[serde(default = "defaults::yes")]

@@ -17,6 +17,14 @@ impl Color {
     }
 }
 
+impl std::ops::Mul for Color {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self(std::array::from_fn(|channel| self.0[channel] * other.0[channel]))
+    }
+}
+
 /// A colour as a function of the surface point. Where a number is needed, it gives its luminance.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Texture {
@@ -32,6 +40,14 @@ pub enum Texture {
     Mandelbrot(Box<Fractal>),
     /// A Julia set.
     Julia(Box<Fractal>),
+    /// Two textures multiplied.
+    Product(Box<Product>),
+    /// A weighted average of two textures.
+    Mix(Box<Mix>),
+    /// 1 where a texture reaches a level, else 0.
+    Threshold(Box<Threshold>),
+    /// The colours of a mesh's vertices.
+    VertexColor(VertexColor),
 }
 
 impl Texture {
@@ -43,7 +59,10 @@ impl Texture {
     /// The textures directly inside it, with their keys.
     pub fn parts_mut(&mut self) -> Vec<(&'static str, &mut Self)> {
         match self {
-            Self::Constant(_) | Self::Image(_) => Vec::new(),
+            Self::Constant(_) | Self::Image(_) | Self::VertexColor(_) => Vec::new(),
+            Self::Product(product) => vec![("first", &mut product.first), ("second", &mut product.second)],
+            Self::Mix(mix) => vec![("first", &mut mix.first), ("second", &mut mix.second), ("weight", &mut mix.weight)],
+            Self::Threshold(threshold) => vec![("texture", &mut threshold.texture)],
             Self::Checkerboard(board) => vec![("even", &mut board.even), ("odd", &mut board.odd)],
             Self::SolidCheckerboard(board) => vec![("even", &mut board.even), ("odd", &mut board.odd)],
             Self::Mandelbrot(set) | Self::Julia(set) => {
@@ -60,18 +79,125 @@ impl Texture {
     }
 
     /// The texture times a number.
-    pub fn scaled(mut self, factor: f32) -> Self {
-        self.for_each_part(&|part| {
-            let color = match part {
-                Self::Constant(color) => color,
-                Self::Image(image) => &mut image.scale,
-                Self::Mandelbrot(set) | Self::Julia(set) => &mut set.scale,
-                Self::Checkerboard(_) | Self::SolidCheckerboard(_) => return,
-            };
-            color.0 = color.0.map(|value| value * factor);
-        });
+    pub fn scaled(self, factor: f32) -> Self {
+        self.tinted(Color::grey(factor))
+    }
+
+    /// The texture times a colour, which is folded into it where that is possible.
+    pub fn tinted(mut self, factor: Color) -> Self {
+        if factor != Color::grey(1.0) {
+            self.tint(factor);
+        }
         self
     }
+
+    fn tint(&mut self, factor: Color) {
+        match self {
+            Self::Constant(color) => *color = *color * factor,
+            Self::Image(image) => image.scale = image.scale * factor,
+            Self::Product(product) => product.first.tint(factor),
+            Self::Mix(mix) => [&mut mix.first, &mut mix.second].into_iter().for_each(|part| part.tint(factor)),
+            Self::Threshold(_) | Self::VertexColor(_) => {
+                *self = Self::Product(Box::new(Product { first: Self::Constant(factor), second: self.clone() }));
+            }
+            Self::Checkerboard(_) | Self::SolidCheckerboard(_) | Self::Mandelbrot(_) | Self::Julia(_) => {
+                if let Self::Mandelbrot(set) | Self::Julia(set) = self {
+                    set.scale = set.scale * factor;
+                }
+                self.parts_mut().into_iter().for_each(|(_, part)| part.tint(factor));
+            }
+        }
+    }
+
+    /// The product of two textures, in its simplest form.
+    pub fn times(self, other: Self) -> Self {
+        match (self, other) {
+            (texture, Self::Constant(factor)) | (Self::Constant(factor), texture) => texture.tinted(factor),
+            (first, second) => Self::Product(Box::new(Product { first, second })),
+        }
+    }
+
+    /// `first` where `weight` is 0 and `second` where it is 1, in its simplest form.
+    pub fn mix(first: Self, second: Self, weight: Self) -> Self {
+        match (first, second, weight) {
+            (Self::Constant(first), Self::Constant(second), Self::Constant(weight)) => {
+                let blend = |n: usize| first.0[n] + (second.0[n] - first.0[n]) * weight.0[n].clamp(0.0, 1.0);
+                Self::Constant(Color(std::array::from_fn(blend)))
+            }
+            (first, second, weight) => Self::Mix(Box::new(Mix { first, second, weight })),
+        }
+    }
+
+    /// 1 where the texture's luminance is at least `level`, else 0.
+    pub fn threshold(self, level: f32) -> Self {
+        Self::Threshold(Box::new(Threshold { texture: self, level }))
+    }
+}
+
+impl From<ImageTexture> for Texture {
+    fn from(image: ImageTexture) -> Self {
+        Self::Image(Box::new(image))
+    }
+}
+
+/// Two textures multiplied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Product {
+    /// One factor.
+    pub first: Texture,
+    /// The other.
+    pub second: Texture,
+}
+
+/// A weighted average of two textures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mix {
+    /// The texture at weight 0.
+    pub first: Texture,
+    /// The texture at weight 1.
+    pub second: Texture,
+    /// The share of `second` in each channel, within 0 and 1.
+    #[serde(default = "defaults::grey_texture", deserialize_with = "forms::texture::data")]
+    pub weight: Texture,
+}
+
+/// 1 where a texture reaches a level, else 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Threshold {
+    /// Its luminance is compared.
+    #[serde(deserialize_with = "forms::texture::data")]
+    pub texture: Texture,
+    /// The least value that gives 1.
+    #[serde(default = "defaults::half")]
+    pub level: f32,
+}
+
+/// The colours of a mesh's vertices, blended over its triangles. It is 1 on a shape that has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct VertexColor {
+    /// What is read of them.
+    pub channel: Channel,
+}
+
+/// What a texture reads of red, green, blue and alpha. A single channel gives a grey.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Channel {
+    /// The colour.
+    #[default]
+    Rgb,
+    /// Red.
+    R,
+    /// Green.
+    G,
+    /// Blue.
+    B,
+    /// Alpha, which is never decoded from sRGB.
+    A,
 }
 
 /// A picture over the unit square of UV, with v = 0 at its bottom edge.
@@ -83,9 +209,9 @@ pub struct ImageTexture {
     /// Reads 8- and 16-bit values as they are, without decoding sRGB.
     #[serde(default)]
     pub raw: bool,
-    /// Gives the alpha channel, as grey, instead of the colour.
+    /// What is read of each pixel.
     #[serde(default)]
-    pub alpha: bool,
+    pub channel: Channel,
     /// A factor on the colour.
     #[serde(default = "defaults::white")]
     pub scale: Color,
@@ -95,9 +221,31 @@ pub struct ImageTexture {
     /// What lies outside the unit square.
     #[serde(default)]
     pub wrap: Wrap,
+    /// What lies above and below it, where that differs.
+    pub wrap_v: Option<Wrap>,
+    /// Which of a mesh's sets of UVs it lies over. A shape that lacks the set has its first in its place.
+    #[serde(default)]
+    pub uv_set: u32,
     /// Applied to the surface's UV before the look-up.
     #[serde(default, with = "forms::uv_transform")]
     pub uv_transform: Affine2,
+}
+
+impl ImageTexture {
+    /// The picture's colour, with every other field at its default.
+    pub fn new(image: Asset<Image>) -> Self {
+        Self {
+            image,
+            raw: false,
+            channel: Channel::Rgb,
+            scale: Color::grey(1.0),
+            interpolate: true,
+            wrap: Wrap::Repeat,
+            wrap_v: None,
+            uv_set: 0,
+            uv_transform: Affine2::IDENTITY,
+        }
+    }
 }
 
 /// What lies outside a picture's unit square.

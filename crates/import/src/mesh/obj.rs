@@ -140,6 +140,7 @@ impl Obj {
             normals: gather(&self.vertices, 2, self.normals),
             triangles: faces.triangulate(&positions),
             positions,
+            ..Mesh::default()
         }
     }
 }

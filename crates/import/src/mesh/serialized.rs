@@ -92,7 +92,7 @@ fn unpack(packed: &[u8], version: u8) -> io::Result<Mesh> {
     if !stream.fill_buf()?.is_empty() {
         return Err(io::Error::other("there is more data than its header counts"));
     }
-    Ok(Mesh { positions, normals, uvs, ws: Vec::new(), triangles })
+    Ok(Mesh { positions, normals, uvs, triangles, ..Mesh::default() })
 }
 
 #[inline]

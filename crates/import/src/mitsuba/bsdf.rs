@@ -152,6 +152,7 @@ impl<'a> Builder<'a> {
         } else {
             Relief::NormalMap {
                 normals: self.texture_plugin(texture, Role::Factor)?,
+                strength: 1.0,
                 follow_v: false,
                 mirror_back: false,
             }

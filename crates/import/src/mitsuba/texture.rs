@@ -96,15 +96,14 @@ impl<'a> Builder<'a> {
         // The MIP maps of Mitsuba 0.6 approximate what many bilinear samples give.
         let filters = [("bilinear", true), ("nearest", false), ("trilinear", true), ("ewa", true)];
         let wraps = [("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror), ("clamp", Wrap::Clamp)];
-        Ok(Texture::Image(Box::new(ImageTexture {
-            image: self.file(plugin)?,
+        let image = self.file(plugin)?;
+        Ok(Texture::from(ImageTexture {
             raw: plugin.boolean("raw")?.unwrap_or(false),
-            alpha: false,
-            scale: Color::grey(1.0),
             interpolate: plugin.choice("filter_type", &filters)?.unwrap_or(true),
             wrap: plugin.choice("wrap_mode", &wraps)?.unwrap_or_default(),
             uv_transform: FLIP_V * uv_transform(plugin)?,
-        })))
+            ..ImageTexture::new(image)
+        }))
     }
 
     fn checkerboard(&mut self, plugin: &'a Plugin, role: Role) -> Result<Texture, Error> {
@@ -141,10 +140,10 @@ pub fn clamped(mut texture: Texture) -> Texture {
 /// The texture as seen through a change of the surface's UV.
 pub fn remapped(mut texture: Texture, map: Affine2) -> Texture {
     texture.for_each_part(&|part| match part {
-        Texture::Constant(_) | Texture::SolidCheckerboard(_) => {}
         Texture::Mandelbrot(set) | Texture::Julia(set) => set.uv_transform *= map,
         Texture::Image(image) => image.uv_transform *= map,
         Texture::Checkerboard(board) => board.uv_transform *= map,
+        _ => {}
     });
     texture
 }

@@ -117,7 +117,7 @@ impl<'a> MaterialCompiler<'a> {
                 scene::Relief::Bump { ref height, scale, mirror_back } => {
                     Relief::Bump { texture: textures.add(height)?, scale, mirror_back }
                 }
-                scene::Relief::NormalMap { ref normals, follow_v, mirror_back } => {
+                scene::Relief::NormalMap { ref normals, follow_v, mirror_back, .. } => {
                     Relief::NormalMap { texture: textures.add(normals)?, follow_v, mirror_back }
                 }
             };

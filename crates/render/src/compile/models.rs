@@ -23,6 +23,9 @@ pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<Vec<Lobe
     let mut wiring = Wiring { textures, inputs: [NONE; Input::ALL.len()] };
     let bsdf = match model {
         Model::Diffuse { color } => Diffuse { albedo: wiring.input(Input::Color, color)? }.into(),
+        Model::OrenNayar { .. } | Model::Translucent { .. } | Model::Principled(_) => {
+            return Err(Error::Scene("this kind of material cannot be rendered yet".into()));
+        }
         Model::Mirror { color } => Mirror::new(wiring.input(Input::Color, color)?).into(),
         Model::Conductor { metal, color, roughness } => {
             let (eta, k, color) = (metal.eta.0.into(), metal.k.0.into(), wiring.input(Input::Color, color)?);

@@ -102,6 +102,7 @@ impl TextureCompiler {
             }
             scene::Texture::Mandelbrot(set) => self.fractal(set, None, [-0.65, 0.0])?,
             scene::Texture::Julia(set) => self.fractal(set, set.c.or(Some([-0.8, 0.156])), [0.0; 2])?,
+            _ => return Err(Error::Scene("this kind of texture cannot be rendered yet".into())),
         };
         self.tables.nodes.push(node);
         Ok(self.tables.nodes.len() as u32 - 1)
@@ -175,7 +176,7 @@ impl TextureCompiler {
     }
 
     fn image_texture(&mut self, texture: &scene::ImageTexture) -> Result<ImageTexture, Error> {
-        let reading = match (texture.alpha, texture.raw) {
+        let reading = match (texture.channel == scene::Channel::A, texture.raw) {
             (true, _) => Reading::Alpha,
             (_, true) => Reading::Raw,
             _ => Reading::Color,

@@ -13,6 +13,7 @@ macro_rules! defaults {
 defaults! {
     yes: bool = true;
     one: f32 = 1.0;
+    half: f32 = 0.5;
     ior: f32 = 1.5;
     exponent: f32 = 30.0;
     iterations: u32 = 256;
@@ -25,6 +26,8 @@ defaults! {
     metal: Metal = Metal::PERFECT;
     black_texture: Texture = Texture::grey(0.0);
     grey_texture: Texture = Texture::grey(0.5);
+    quarter_texture: Texture = Texture::grey(0.25);
+    sigma_texture: Texture = Texture::grey(20.0);
     highlight_texture: Texture = Texture::grey(0.2);
     gloss_texture: Texture = Texture::grey(0.1);
     white_texture: Texture = Texture::grey(1.0);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Check, MAX_IMAGE_PIXELS, MAX_SIDE, Validator, each, number, require};
+use super::{Check, MAX_IMAGE_PIXELS, MAX_SIDE, MAX_UV_SETS, Validator, each, number, require};
 use crate::key::Within;
 use crate::{Asset, Image, Invalid, Mesh, Pixels};
 
@@ -19,7 +19,15 @@ impl Mesh {
     /// Checks the lengths of the arrays, the indices, and that every number is finite.
     pub fn validate(&self) -> Result<(), Invalid> {
         let vertices = self.positions.len();
-        for (name, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("ws", self.ws.len())] {
+        require(self.more_uvs.len() < MAX_UV_SETS, || format!("a mesh has at most {MAX_UV_SETS} sets of UVs"))
+            .within("more_uvs")?;
+        let lengths = [
+            ("normals", self.normals.len()),
+            ("uvs", self.uvs.len()),
+            ("ws", self.ws.len()),
+            ("colors", self.colors.len()),
+        ];
+        for (name, length) in lengths.into_iter().chain(self.more_uvs.iter().map(|set| ("more_uvs", set.len()))) {
             require(length == 0 || length == vertices, || format!("there are {length} for {vertices} positions"))
                 .within(name)?;
         }
@@ -27,6 +35,8 @@ impl Mesh {
         each(&self.normals, |normal| number::point(*normal)).within("normals")?;
         each(&self.uvs, |uv| number::finite(&uv.to_array())).within("uvs")?;
         each(&self.ws, |w| number::finite(&[*w])).within("ws")?;
+        each(&self.more_uvs, |set| each(set, |uv| number::finite(&uv.to_array()))).within("more_uvs")?;
+        each(&self.colors, |color| number::finite(color)).within("colors")?;
         each(&self.triangles, |&[a, b, c]| {
             let highest = a.max(b).max(c) as usize;
             require(highest < vertices, || format!("names vertex {highest}, but there are {vertices}, counted from 0"))

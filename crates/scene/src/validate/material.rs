@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::texture::Range;
+use super::texture::{ANY, SHARE};
 use super::{Check, MAX_MATERIAL_LEAVES, Validator, find, number, require};
 use crate::key::Within;
-use crate::{Color, Invalid, Material, MaterialRef, Model, Relief, Roughness};
-
-const ANY: Range = |value| number::finite(&[value]);
-const SHARE: Range = |value| number::between(value, 0.0, 1.0);
+use crate::{Color, Invalid, Material, MaterialRef, Model, Principled, Relief, Roughness};
 
 impl Material {
     /// Checks that it does not contain itself and expands to at most [`MAX_MATERIAL_LEAVES`] models.
@@ -60,14 +57,19 @@ impl Validator<'_> {
     fn material(&self, material: &Material) -> Check {
         self.model(&material.model)?;
         self.texture(&material.opacity, SHARE, 0).within("opacity")?;
-        match &material.relief {
+        self.relief(material.relief.as_ref()).within("relief")
+    }
+
+    fn relief(&self, relief: Option<&Relief>) -> Check {
+        match relief {
             Some(Relief::Bump { height, scale, .. }) => {
                 self.texture(height, ANY, 0).within("height").and(ANY(*scale).within("scale"))
             }
-            Some(Relief::NormalMap { normals, .. }) => self.color(normals).within("normals"),
+            Some(Relief::NormalMap { normals, strength, .. }) => {
+                self.color(normals).within("normals").and(ANY(*strength).within("strength"))
+            }
             None => Ok(()),
         }
-        .within("relief")
     }
 
     fn model(&self, model: &Model) -> Check {
@@ -79,6 +81,12 @@ impl Validator<'_> {
         let paint = |color, specular| self.color(color).within("color").and(self.color(specular).within("specular"));
         match model {
             Model::Diffuse { color } | Model::Mirror { color } => self.color(color).within("color"),
+            Model::OrenNayar { color, sigma } => {
+                self.color(color).within("color")?;
+                self.color(sigma).within("sigma")
+            }
+            Model::Translucent { reflectance, transmittance } => glass(&1.0, reflectance, transmittance),
+            Model::Principled(principled) => self.principled(principled),
             Model::Conductor { metal, color, roughness } => {
                 number::color(metal.eta).within("eta").and(number::color(metal.k).within("k")).within("metal")?;
                 self.color(color).within("color")?;
@@ -139,6 +147,28 @@ impl Validator<'_> {
                 self.reference(back).within("back")
             }
         }
+    }
+
+    fn principled(&self, model: &Principled) -> Check {
+        let shares = [
+            ("metallic", &model.metallic),
+            ("roughness", &model.roughness),
+            ("specular", &model.specular),
+            ("transmission", &model.transmission),
+            ("clearcoat", &model.clearcoat),
+            ("clearcoat_roughness", &model.clearcoat_roughness),
+            ("sheen_roughness", &model.sheen_roughness),
+            ("anisotropy", &model.anisotropy),
+        ];
+        shares.into_iter().try_for_each(|(key, share)| self.texture(share, SHARE, 0).within(key))?;
+        let colors =
+            [("color", &model.color), ("specular_color", &model.specular_color), ("sheen_color", &model.sheen_color)];
+        colors.into_iter().try_for_each(|(key, color)| self.color(color).within(key))?;
+        number::positive(model.ior).within("ior")?;
+        absorption(model.tint, model.tint_distance)?;
+        self.relief(model.clearcoat_relief.as_ref()).within("clearcoat_relief")?;
+        ANY(model.anisotropy_rotation).within("anisotropy_rotation")?;
+        model.anisotropy_direction.iter().try_for_each(|direction| self.color(direction)).within("anisotropy_direction")
     }
 
     fn roughness(&self, roughness: &Roughness) -> Check {

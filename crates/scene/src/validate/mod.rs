@@ -33,6 +33,8 @@ pub const MAX_MATERIAL_LEAVES: usize = 64;
 pub const MAX_FRACTAL_ITERATIONS: u32 = 10_000;
 /// The most checkerboards and fractals that lie one inside another.
 pub const MAX_TEXTURE_DEPTH: usize = 8;
+/// The most sets of texture coordinates of a mesh.
+pub const MAX_UV_SETS: usize = 8;
 
 type Check = Result<(), Invalid>;
 

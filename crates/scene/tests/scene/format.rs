@@ -113,7 +113,7 @@ fn images_of_numbers_are_raw_and_images_of_colours_are_not() {
     let Material {
         model: Model::Conductor { color, roughness: Roughness { u, v: Some(v), .. }, .. },
         opacity: Texture::Checkerboard(board),
-        relief: Some(Relief::NormalMap { normals, follow_v: true, mirror_back: false }),
+        relief: Some(Relief::NormalMap { normals, strength: 1.0, follow_v: true, mirror_back: false }),
         ..
     } = &metal
     else {

@@ -79,8 +79,7 @@ fn read_vertices(element: &Element<'_>, body: &mut impl Body) -> Result<Mesh, Fa
         positions: Vec::with_capacity(element.count),
         normals: Vec::with_capacity(if has_normals { element.count } else { 0 }),
         uvs: Vec::with_capacity(if has_uvs { element.count } else { 0 }),
-        ws: Vec::new(),
-        triangles: Vec::new(),
+        ..Mesh::default()
     };
     let mut row = [0.0; 9];
     for _ in 0..element.count {

@@ -75,7 +75,7 @@ fn encodings() {
         Probe::new(&[image]).assert_red(0.75, 0.5, dark);
         Probe::new(&[image]).assert_red(0.5, 0.5, (bright + dark) / 2.0);
         Probe::new(&[image, "raw = true", "scale = 2"]).assert_red(0.25, 0.5, 256.0 / 255.0);
-        Probe::new(&[image, "alpha = true"]).assert_red(0.25, 0.5, 0.2);
+        Probe::new(&[image, "channel = 'a'"]).assert_red(0.25, 0.5, 0.2);
     }
     let fine = "image = { width = 1, height = 1, pixels = { u16 = [[1001, 0, 0, 0]] } }";
     Probe::new(&[fine, "raw = true", "scale = 100"]).assert_red(0.5, 0.5, 100_100.0 / 65535.0);

@@ -21,12 +21,16 @@ impl<'de> Deserialize<'de> for Color {
 /// The textures that are tables, borrowed for writing and owned for reading.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Tagged<I, C, S, F> {
+enum Tagged<I, C, S, F, P, M, T, V> {
     Image(I),
     Checkerboard(C),
     SolidCheckerboard(S),
     Mandelbrot(F),
     Julia(F),
+    Product(P),
+    Mix(M),
+    Threshold(T),
+    VertexColor(V),
 }
 
 impl Serialize for Texture {
@@ -38,6 +42,10 @@ impl Serialize for Texture {
             Self::SolidCheckerboard(board) => Tagged::SolidCheckerboard(board),
             Self::Mandelbrot(set) => Tagged::Mandelbrot(set),
             Self::Julia(set) => Tagged::Julia(set),
+            Self::Product(product) => Tagged::Product(product),
+            Self::Mix(mix) => Tagged::Mix(mix),
+            Self::Threshold(threshold) => Tagged::Threshold(threshold),
+            Self::VertexColor(colors) => Tagged::VertexColor(colors),
         }
         .serialize(serializer)
     }
@@ -55,6 +63,10 @@ impl<'de> Deserialize<'de> for Texture {
             Tagged::SolidCheckerboard(board) => Self::SolidCheckerboard(board),
             Tagged::Mandelbrot(set) => Self::Mandelbrot(set),
             Tagged::Julia(set) => Self::Julia(set),
+            Tagged::Product(product) => Self::Product(product),
+            Tagged::Mix(mix) => Self::Mix(mix),
+            Tagged::Threshold(threshold) => Self::Threshold(threshold),
+            Tagged::VertexColor(colors) => Self::VertexColor(colors),
         })
     }
 }
@@ -87,6 +99,6 @@ fn default_to_raw(value: &mut Value) {
     }
     table
         .iter_mut()
-        .filter(|(key, _)| matches!(key.as_str(), "even" | "odd" | "inside" | "outside"))
+        .filter(|(key, _)| matches!(key.as_str(), "even" | "odd" | "inside" | "outside" | "first" | "second"))
         .for_each(|(_, part)| default_to_raw(part));
 }
