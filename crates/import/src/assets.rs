@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use etendue_scene::{AssetMut, Image, Key, Mesh, Scene};
+use etendue_scene::{AssetMut, Grid, Image, Key, Mesh, Scene};
 use rayon::prelude::*;
 
 use crate::finder::{Finder, folder_of};
 use crate::mesh::{MeshFile, Parsed};
-use crate::{Error, Location, read_image};
+use crate::{Error, Location, read_grid, read_image};
 
 /// The files of one scene.
 #[derive(Default)]
@@ -25,6 +25,7 @@ pub struct Assets {
     found: HashMap<PathBuf, (PathBuf, PathBuf)>,
     meshes: HashMap<(PathBuf, u32), Arc<Mesh>>,
     images: HashMap<PathBuf, Arc<Image>>,
+    grids: HashMap<PathBuf, Arc<Grid>>,
 }
 
 /// An asset that was not loaded.
@@ -47,13 +48,15 @@ struct Job {
     user: usize,
     path: PathBuf,
     canonical: PathBuf,
-    /// The meshes that are wanted of it; none for an image.
+    /// The meshes that are wanted of it; none for an image or a grid.
     indices: BTreeSet<u32>,
+    is_grid: bool,
 }
 
 enum Data {
     Meshes(Vec<Parsed>),
     Image(Image),
+    Grid(Grid),
 }
 
 impl Assets {
@@ -80,6 +83,7 @@ impl Assets {
         uses.retain(|(_, asset)| match asset {
             AssetMut::Mesh(asset, _) => asset.data.is_none(),
             AssetMut::Image(asset) => asset.data.is_none(),
+            AssetMut::Grid(asset) => asset.data.is_none(),
         });
         let mut jobs = self.plan(&uses)?;
 
@@ -91,6 +95,7 @@ impl Assets {
             let (key, asset) = &uses[job.user];
             match result.map_err(|error| self.failure(key, asset, error))? {
                 Data::Image(image) => drop(self.images.insert(job.canonical, Arc::new(image))),
+                Data::Grid(grid) => drop(self.grids.insert(job.canonical, Arc::new(grid))),
                 Data::Meshes(meshes) => {
                     for (index, Parsed { mesh, warning }) in job.indices.into_iter().zip(meshes) {
                         self.warnings.extend(warning.map(|warning| warning.in_file(&job.path).to_string()));
@@ -105,6 +110,10 @@ impl Assets {
             match asset {
                 AssetMut::Mesh(asset, index) => {
                     asset.data = self.meshes.get(&(path.clone(), index)).cloned();
+                    asset.path = path;
+                }
+                AssetMut::Grid(asset) => {
+                    asset.data = self.grids.get(&path).cloned();
                     asset.path = path;
                 }
                 AssetMut::Image(asset) => {
@@ -124,10 +133,12 @@ impl Assets {
             let index = match asset {
                 AssetMut::Mesh(_, index) if !self.meshes.contains_key(&(canonical.clone(), *index)) => Some(*index),
                 AssetMut::Image(_) if !self.images.contains_key(&canonical) => None,
+                AssetMut::Grid(_) if !self.grids.contains_key(&canonical) => None,
                 _ => continue,
             };
-            let job = jobs.entry((canonical.clone(), index.is_some()));
-            job.or_insert(Job { user, path, canonical, indices: BTreeSet::new() }).indices.extend(index);
+            let is_grid = matches!(asset, AssetMut::Grid(_));
+            let job = jobs.entry((canonical.clone(), index.is_some(), is_grid));
+            job.or_insert(Job { user, path, canonical, indices: BTreeSet::new(), is_grid }).indices.extend(index);
         }
         Ok(jobs.into_values().collect())
     }
@@ -148,6 +159,9 @@ impl Assets {
 
 impl Job {
     fn run(&self) -> Result<Data, Error> {
+        if self.is_grid {
+            return read_grid(&self.path).map(Data::Grid);
+        }
         if self.indices.is_empty() {
             return read_image(&self.path).map(Data::Image);
         }

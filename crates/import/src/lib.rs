@@ -9,6 +9,7 @@ mod mitsuba;
 mod native;
 mod overrides;
 mod text;
+mod volume;
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,7 @@ pub use crate::error::{Error, Location, Position};
 pub use crate::image::read_image;
 pub use crate::mesh::read_mesh;
 use crate::overrides::Overrides;
+pub use crate::volume::read_grid;
 
 /// A valid scene with all its assets in memory.
 #[derive(Clone, Debug)]

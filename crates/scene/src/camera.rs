@@ -37,6 +37,8 @@ pub struct Camera {
     pub near: f32,
     /// The depth at which camera rays end.
     pub far: Option<f32>,
+    /// The medium that it is in; by default that of the shapes around it, or else the atmosphere.
+    pub medium: Option<String>,
     /// How it changes with time.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub keyframes: Vec<CameraKeyframe>,
@@ -58,6 +60,7 @@ impl Default for Camera {
             shift: Vec2::ZERO,
             near: 0.0,
             far: None,
+            medium: None,
             keyframes: Vec::new(),
         }
     }

@@ -1,9 +1,10 @@
-//! Finds the meshes and images that a scene refers to.
+//! Finds the meshes, images and grids that a scene refers to.
 
 use std::path::{Path, PathBuf};
 
 use crate::{
-    Asset, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Principled, Relief, Scene, Shape, Texture,
+    Asset, Grid, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Principled, Relief, Scene, Shape,
+    Texture,
 };
 
 /// One use of an asset.
@@ -13,6 +14,8 @@ pub enum AssetMut<'a> {
     Mesh(&'a mut Asset<Mesh>, u32),
     /// An image.
     Image(&'a mut Asset<Image>),
+    /// A grid of voxels.
+    Grid(&'a mut Asset<Grid>),
 }
 
 impl AssetMut<'_> {
@@ -21,6 +24,7 @@ impl AssetMut<'_> {
         match self {
             Self::Mesh(asset, _) => &asset.path,
             Self::Image(asset) => &asset.path,
+            Self::Grid(asset) => &asset.path,
         }
     }
 
@@ -29,6 +33,7 @@ impl AssetMut<'_> {
         match self {
             Self::Mesh(asset, _) => &mut asset.path,
             Self::Image(asset) => &mut asset.path,
+            Self::Grid(asset) => &mut asset.path,
         }
     }
 }
@@ -39,6 +44,12 @@ impl Scene {
         let mut found = Found(Vec::new());
         for (name, material) in &mut self.materials {
             found.material(&["materials", name].into(), material);
+        }
+        for (name, medium) in &mut self.media {
+            for (field, volume) in [("density", &mut medium.density), ("albedo_map", &mut medium.albedo_map)] {
+                let key = Key::from(["media", name, field, "grid"]);
+                found.0.extend(volume.as_mut().map(|volume| (key, AssetMut::Grid(&mut volume.grid))));
+            }
         }
         found.objects(&["objects"].into(), &mut self.objects);
         for (name, objects) in &mut self.groups {

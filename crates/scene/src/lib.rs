@@ -12,6 +12,7 @@ mod integrator;
 mod key;
 mod light;
 mod material;
+mod medium;
 mod named;
 mod native;
 mod object;
@@ -37,6 +38,7 @@ pub use integrator::*;
 pub use key::{Invalid, Key};
 pub use light::*;
 pub use material::*;
+pub use medium::*;
 pub use named::{UnknownName, named_ior};
 pub use native::{ParseError, WriteError, line_of};
 pub use object::*;
@@ -47,14 +49,16 @@ pub use suggest::did_you_mean;
 pub use texture::*;
 pub use transform::*;
 pub use validate::{
-    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRACTAL_ITERATIONS, MAX_FRAME, MAX_IMAGE_PIXELS, MAX_MATERIAL_LEAVES,
-    MAX_SIDE, MAX_TEXTURE_DEPTH, MAX_UV_SETS,
+    MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRACTAL_ITERATIONS, MAX_FRAME, MAX_GRID_VALUES, MAX_IMAGE_PIXELS,
+    MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH, MAX_UV_SETS,
 };
 
 /// Everything that decides a picture.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
+    /// The medium that fills all space outside of shapes; by default none.
+    pub atmosphere: Option<String>,
     /// The point of view.
     pub camera: Camera,
     /// The picture's size and pixel filter.
@@ -71,6 +75,9 @@ pub struct Scene {
     /// Materials that objects refer to by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<String, Material>,
+    /// Participating media, which objects, the camera and `atmosphere` refer to by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub media: BTreeMap<String, Medium>,
     /// The surfaces.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub objects: Vec<Object>,

@@ -36,9 +36,11 @@ pub enum Light {
         /// The half angle beyond which it is dark.
         #[serde(default = "defaults::spot_angle")]
         angle: f32,
-        /// The half angle up to which it is at full strength; it fades linearly in angle from there.
-        /// By default three quarters of `angle`.
+        /// The half angle up to which it is at full strength; by default three quarters of `angle`.
         inner_angle: Option<f32>,
+        /// How it fades from `inner_angle` to `angle`.
+        #[serde(default)]
+        falloff: Falloff,
         /// A slide that it projects: the unit square of UV spans the cone, u along `direction` × `up`, v along `up`.
         texture: Option<Texture>,
         /// The direction of the slide's top. For a light that points straight up or down, the default stands for −z.
@@ -68,6 +70,21 @@ impl Light {
         let (Self::Point { keyframes, .. } | Self::Spot { keyframes, .. } | Self::Directional { keyframes, .. }) = self;
         keyframes
     }
+}
+
+/// How a spot light fades towards its rim.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Falloff {
+    /// Linearly in the angle, as in Mitsuba.
+    #[default]
+    Linear,
+    /// As 3t² − 2t³, where t is linear in the angle's cosine, as in pbrt-v4.
+    Smooth,
+    /// As t², as in glTF.
+    Quadratic,
+    /// As t⁴, as in pbrt-v3.
+    Quartic,
 }
 
 /// A sky around the scene.

@@ -21,10 +21,17 @@ pub struct Object {
     /// Moves that apply after `transform`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keyframes: Vec<Keyframe>,
-    /// By default grey diffuse, or black if the object emits.
+    /// By default grey diffuse, black if the object emits, or else invisible if it names a medium.
     pub material: Option<MaterialRef>,
     /// The radiance that leaves the front.
     pub emission: Option<Texture>,
+    /// Whether `emission` also leaves the back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub two_sided_emission: bool,
+    /// The medium behind the surface; vacuum if only `exterior` is named. With neither, rays stay in their medium.
+    pub interior: Option<String>,
+    /// The medium in front of the surface; the atmosphere if only `interior` is named.
+    pub exterior: Option<String>,
     /// Swaps front and back.
     #[serde(default)]
     pub flip_normals: bool,
@@ -39,6 +46,9 @@ impl From<Shape> for Object {
             keyframes: Vec::new(),
             material: None,
             emission: None,
+            two_sided_emission: false,
+            interior: None,
+            exterior: None,
             flip_normals: false,
         }
     }

@@ -1,6 +1,6 @@
 //! Emitters that have no shape.
 
-use etendue_scene::{Color, Environment, Key, Layout, Light};
+use etendue_scene::{Color, Environment, Falloff, Key, Layout, Light};
 use glam::{Affine2, DAffine3, DVec3, Vec2};
 
 use super::Builder;
@@ -68,6 +68,7 @@ impl<'a> Builder<'a> {
             intensity: self.strength(plugin, "intensity")?,
             angle,
             inner_angle: plugin.float("beam_width")?.map(|inner| inner.min(angle)),
+            falloff: Falloff::Linear,
             texture: texture.map(|texture| remapped(texture, uv_map)),
             up: to_world.y_axis.normalize_or_zero().as_vec3(),
             keyframes: Vec::new(),

@@ -70,6 +70,7 @@ impl Camera {
             focus_distance: number(self.focus_distance, |keyframe| keyframe.focus_distance),
             transform,
             keyframes: Vec::new(),
+            medium: self.medium.clone(),
             ..*self
         }
     }

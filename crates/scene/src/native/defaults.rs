@@ -16,6 +16,7 @@ defaults! {
     half: f32 = 0.5;
     ior: f32 = 1.5;
     exponent: f32 = 30.0;
+    channels: u32 = 1;
     iterations: u32 = 256;
     spot_angle: f32 = 20.0;
     square: [f32; 2] = [2.0; 2];

@@ -43,6 +43,14 @@ impl Scene {
             ["materials", name, field, ..] if *field != "type" => {
                 find("material", name, &self.materials).map(|_| ()).within("materials")
             }
+            ["media", name, rest @ ..]
+                if let Some(medium) = self.media.get_mut(*name)
+                    && !rest.is_empty() =>
+            {
+                *medium = changed(&*medium, rest, value).within(name).within("media")?;
+                Ok(())
+            }
+            ["media", name, _, ..] => find("medium", name, &self.media).map(|_| ()).within("media"),
             _ => self.set_outside_collections(&parts, value),
         }
     }
@@ -53,6 +61,7 @@ impl Scene {
         let swap = |a: &mut Self, b: &mut Self| {
             let unnamed = |name| parts.first() != Some(&name);
             swap_if(unnamed("materials"), &mut a.materials, &mut b.materials);
+            swap_if(unnamed("media"), &mut a.media, &mut b.media);
             swap_if(unnamed("objects"), &mut a.objects, &mut b.objects);
             swap_if(unnamed("groups"), &mut a.groups, &mut b.groups);
             swap_if(unnamed("instances"), &mut a.instances, &mut b.instances);
@@ -105,7 +114,8 @@ fn changed<T: DeserializeOwned>(old: &(impl Serialize + ?Sized), parts: &[&str],
         Ok(value @ (Value::Array(_) | Value::Table(_))) => decode_with(old, parts, Some(value)),
         // A name may look like a number or a date.
         Ok(value) => decode_with(old.clone(), parts, Some(value)).or_else(|first| {
-            let is_name = matches!(parts.last(), Some(&("name" | "material" | "group")));
+            let names = ["name", "material", "group", "interior", "exterior", "medium", "atmosphere"];
+            let is_name = parts.last().is_some_and(|last| names.contains(last));
             if is_name { decode_with(old, parts, word()) } else { Err(first) }
         }),
         Err(error) if text.starts_with(['[', '{', '"', '\'']) => Err(Invalid::new(syntax(&error))),

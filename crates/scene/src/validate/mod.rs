@@ -5,6 +5,7 @@ mod animation;
 mod asset;
 mod light;
 mod material;
+mod medium;
 mod number;
 mod object;
 mod sky;
@@ -25,6 +26,8 @@ pub const MAX_SIDE: u32 = 65535;
 pub const MAX_FILM_PIXELS: u64 = 1 << 27;
 /// The most pixels in an image: 16384 × 16384.
 pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
+/// The most values in a grid, counting each channel: 1024³.
+pub const MAX_GRID_VALUES: u64 = 1 << 30;
 /// The widest pixel filter, in pixels from its centre.
 pub const MAX_FILTER_RADIUS: f32 = 64.0;
 /// The most scattering models that one material expands to.
@@ -51,6 +54,11 @@ impl Scene {
         for (name, material) in &self.materials {
             validator.whole_material(material).within(name).within("materials")?;
         }
+        for (name, medium) in &self.media {
+            validator.medium(name, medium).within(name).within("media")?;
+        }
+        validator.medium_name(self.atmosphere.as_deref()).within("atmosphere")?;
+        validator.medium_name(self.camera.medium.as_deref()).within("medium").within("camera")?;
         each(&self.objects, |object| validator.object(object)).within("objects")?;
         for (name, objects) in &self.groups {
             each(objects, |object| validator.object(object)).within(name).within("groups")?;

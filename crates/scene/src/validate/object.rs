@@ -15,6 +15,8 @@ impl Validator<'_> {
             None => Ok(()),
         }
         .within("material")?;
+        self.medium_name(object.interior.as_deref()).within("interior")?;
+        self.medium_name(object.exterior.as_deref()).within("exterior")?;
         object.emission.iter().try_for_each(|emission| self.color(emission)).within("emission")
     }
 

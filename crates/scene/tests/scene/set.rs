@@ -14,6 +14,8 @@ fn setting_a_key_equals_editing_the_text() {
     for (assignment, old, new) in [
         ("camera.fov=12", "fov = 33.3", "fov = 12"),
         ("camera.position[1]=7", "position = [1, 2, 3]", "position = [1, 7, 3]"),
+        ("media.smoke.albedo=0.25", "albedo = 0.6", "albedo = 0.25"),
+        ("atmosphere=", "atmosphere = \"haze\"", ""),
         ("camera.far=", "far = 100", ""),
         ("film.filter=box", "filter = \"tent\"", "filter = 'box'"),
         ("sampler.seed=18446744073709551614", "551615", "551614"),
@@ -56,6 +58,7 @@ fn a_bad_assignment_is_explained_and_changes_nothing() {
         ("camera.fob=", "did you mean `fov`?"),
         ("intergator.max_bounces=3", "did you mean `integrator`?"),
         ("materials.glod.roughness=0", "did you mean `gold`?"),
+        ("media.smoek.albedo=0", "did you mean `smoke`?"),
         ("materials.gold.type=metal", "unknown name `metal`"),
         (&format!("{}a=1", "a.".repeat(60_000)), "at most 128 parts"),
         ("film.width=wide", "whole number"),
