@@ -17,7 +17,7 @@ pub mod fractal;
 pub mod output;
 mod picture;
 
-pub use etendue_import::{Error as LoadError, Loaded, load, read_image};
+pub use etendue_import::{Error as LoadError, Loaded, Request, load, load_with, read_image};
 pub use etendue_render::{
     Arrival, Bounce, Device, DeviceInfo, Error as RenderError, Film, InstructionSet, LightSampling, Limit, Options,
     PathStory, PathVertex, Progress, Renderer, Summary, TreeSummary, Weighing, devices, turntable,

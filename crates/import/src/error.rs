@@ -17,7 +17,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// A scene's extension is not that of a known format.
-    #[error("{}: unknown scene format; the name must end in .toml or .xml", path.display())]
+    #[error("{}: unknown scene format; the name must end in .toml, .xml, .pbrt, .gltf, .glb, .obj or .ply", path.display())]
     UnknownFormat {
         /// The scene file.
         path: PathBuf,
@@ -37,6 +37,14 @@ pub enum Error {
         location: Location,
         /// What is wrong with that file.
         error: Box<Error>,
+    },
+    /// The scene has no such camera.
+    #[error("there is no camera `{wanted}`; the choices are {}", choices.join(", "))]
+    UnknownCamera {
+        /// The name or number that was asked for.
+        wanted: String,
+        /// The cameras that there are.
+        choices: Vec<String>,
     },
     /// An override does not fit the scene.
     #[error("--set {key}={value}: {cause}")]

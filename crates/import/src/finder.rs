@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Error;
@@ -22,8 +23,8 @@ pub struct Finder {
 }
 
 impl Finder {
-    /// Tries the name as it is, then with any separators, letter case and accent encoding, then without its leading
-    /// folders. A file that is nowhere gets the path at which it was first sought.
+    /// Tries the name as it is, then with any separators, letter case, accent encoding and percent-encoding, then
+    /// without its leading folders. A file that is nowhere gets the path at which it was first sought.
     pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<PathBuf, Error> {
         let folders: Vec<PathBuf> = first.map(Path::to_owned).into_iter().chain(self.folders.clone()).collect();
         if let Some(path) = folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file()) {
@@ -64,7 +65,8 @@ impl Finder {
                 continue;
             }
             let listing = self.listings.entry(path.clone()).or_insert_with(|| list(&path));
-            match listing.get(&fold(part)).map(Vec::as_slice) {
+            let decoded = || listing.get(&fold(&percent_decode_str(part).decode_utf8_lossy()));
+            match listing.get(&fold(part)).or_else(decoded).map(Vec::as_slice) {
                 Some([only]) => path.push(only),
                 Some([a, b, ..]) => {
                     let cause = io::Error::other(format!("it could be `{}` or `{}`", a.display(), b.display()));

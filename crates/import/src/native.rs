@@ -11,5 +11,5 @@ pub fn import(path: &Path) -> Result<Imported, Error> {
     let scene = Scene::from_toml(&text).map_err(|error| Position::Line(error.line).fault(error.cause).in_file(path))?;
     let path = path.to_owned();
     let locate = move |key: &Key| Location::new(&path, line_of(&text, key).map_or(Position::Whole, Position::Line));
-    Ok(Imported { scene, warnings: Vec::new(), locate: Box::new(locate) })
+    Ok(Imported::scene(scene, Vec::new(), locate))
 }

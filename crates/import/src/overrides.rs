@@ -33,6 +33,12 @@ impl<'a> Overrides<'a> {
         Ok(Self(applied))
     }
 
+    /// Applies those within one section again, which has been worked out since.
+    pub fn repeat(&self, section: &str, scene: &mut Scene) -> Result<(), Error> {
+        let mut within = self.0.iter().filter(|(key, _)| key.0[0] == section);
+        within.try_for_each(|(key, pair)| scene.set(key, &pair.1).map_err(|invalid| error(pair, cause(key, invalid))))
+    }
+
     /// The error of the last override that touched the faulty value, if any did.
     pub fn blame(&self, invalid: Invalid) -> Option<Error> {
         let touches = |set: &Key| set.0.iter().zip(&invalid.key.0).all(|(a, b)| a == b);

@@ -9,6 +9,8 @@ use crate::{CameraKeyframe, Transform};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Camera {
+    /// What `--camera` knows it by.
+    pub name: Option<String>,
     /// How rays leave the camera.
     #[serde(rename = "type")]
     pub projection: Projection,
@@ -47,6 +49,7 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         Self {
+            name: None,
             projection: Projection::Perspective,
             position: Vec3::new(0.0, 0.0, 5.0),
             look_at: Vec3::ZERO,

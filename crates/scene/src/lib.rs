@@ -61,6 +61,9 @@ pub struct Scene {
     pub atmosphere: Option<String>,
     /// The point of view.
     pub camera: Camera,
+    /// Other points of view, which can be chosen when the scene is loaded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cameras: Vec<Camera>,
     /// The picture's size and pixel filter.
     pub film: Film,
     /// How many samples are taken, and how they are placed.

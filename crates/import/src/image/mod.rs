@@ -1,4 +1,4 @@
-//! Image files: PNG, JPEG, BMP, TGA, OpenEXR, Radiance HDR and PFM.
+//! Image files: PNG, JPEG, WebP, TIFF, GIF, BMP, TGA, OpenEXR, Radiance HDR and PFM.
 
 mod openexr;
 mod pfm;
@@ -11,7 +11,7 @@ use etendue_scene::{Image, Pixels};
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use crate::{Error, Location, Position, extension, text};
+use crate::{Error, Location, Position, format_of, text};
 
 type Decoded = Result<Image, Box<dyn std::error::Error>>;
 
@@ -21,10 +21,14 @@ const BRIGHTEST: f32 = 65504.0;
 /// Reads an image, whose format is told by its content. Grey fills red, green and blue; a missing alpha is opaque.
 /// NaN becomes 0, and infinity the largest half float.
 pub fn read_image(path: &Path) -> Result<Image, Error> {
-    let bytes = text::read_bytes(path)?;
+    decode_image(&text::read_bytes(path)?, &format_of(path))
+        .map_err(|cause| Location::new(path, Position::Whole).error(cause))
+}
+
+/// As [`read_image`], from memory. The extension tells only a TGA.
+pub(crate) fn decode_image(bytes: &[u8], extension: &str) -> Decoded {
     // The EXR decoder trusts the position that a block claims, and panics on a false one.
-    let decoded = panic::catch_unwind(|| decode(&bytes, &extension(path))).unwrap_or(Err("the file is damaged".into()));
-    let mut image = decoded.map_err(|cause| Location::new(path, Position::Whole).error(cause))?;
+    let mut image = panic::catch_unwind(|| decode(bytes, extension)).unwrap_or(Err("the file is damaged".into()))?;
     if let Pixels::F32(pixels) = &mut image.pixels {
         for value in pixels.as_flattened_mut().iter_mut().filter(|value| !value.is_finite()) {
             *value = if value.is_nan() { 0.0 } else { BRIGHTEST.copysign(*value) };
@@ -38,10 +42,10 @@ fn decode(bytes: &[u8], extension: &str) -> Decoded {
         ([b'P', b'F' | b'f', ..], _) => return pfm::decode(bytes),
         ([b'#', b'?', ..], _) => return convert(HdrDecoder::new_nonstrict(bytes)?),
         (_, Ok(ImageFormat::OpenExr)) => return openexr::decode(bytes),
-        (_, Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp))) => format,
+        (_, Ok(format)) if format.reading_enabled() => format,
         // TGA has no signature.
         _ if extension == "tga" => ImageFormat::Tga,
-        _ => return Err("this is not a PNG, JPEG, BMP, TGA, EXR, HDR or PFM image".into()),
+        _ => return Err("this is not a PNG, JPEG, WebP, TIFF, GIF, BMP, TGA, EXR, HDR or PFM image".into()),
     };
     convert(ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?)
 }

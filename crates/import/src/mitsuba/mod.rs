@@ -20,7 +20,7 @@ use etendue_scene::{Key, Material, Scene};
 use self::document::Document;
 use self::plugin::Plugin;
 use crate::assets::Assets;
-use crate::{Error, Imported, Location};
+use crate::{Error, Imported, Location, View};
 
 pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
     let document = Document::read(path, &mut assets.finder)?;
@@ -35,10 +35,11 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         materials: HashMap::new(),
         enclosing: Vec::new(),
         mirrored_meshes: Vec::new(),
+        views: Vec::new(),
     };
     builder.scene(document.root())?;
     builder.warn_of_unread();
-    let Builder { mut scene, warnings, origins, mirrored_meshes, .. } = builder;
+    let Builder { mut scene, warnings, origins, mirrored_meshes, views, .. } = builder;
 
     let root = document.root().location.clone();
     let locate = move |key: &Key| {
@@ -50,7 +51,7 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         shape::flip_mirrored_meshes(&mut scene, &mirrored_meshes);
         sheet::merge_layers(&mut scene);
     }
-    Ok(Imported { scene, warnings, locate: Box::new(locate) })
+    Ok(Imported { views, ..Imported::scene(scene, warnings, locate) })
 }
 
 /// Turns a document's plugins into a scene. Those that nothing uses are never looked at.
@@ -67,6 +68,7 @@ struct Builder<'a> {
     /// The plugins that are being built, outermost first.
     enclosing: Vec<&'a Plugin>,
     mirrored_meshes: Vec<shape::Slot>,
+    views: Vec<View>,
 }
 
 impl<'a> Builder<'a> {
@@ -77,18 +79,16 @@ impl<'a> Builder<'a> {
             let first = seen.insert(plugin.tag.as_str());
             match plugin.tag.as_str() {
                 "sensor" if first => self.sensor(plugin)?,
-                "integrator" if first => self.integrator(plugin)?,
-                "sensor" | "integrator" => {
-                    self.warn(&plugin.location, format!("only the first {} is used", plugin.tag))
+                "sensor" => {
+                    self.sensor(plugin).unwrap_or_else(|error| self.warnings.push(format!("{error}; it is left out")))
                 }
+                "integrator" if first => self.integrator(plugin)?,
+                "integrator" => self.warn(&plugin.location, "only the first integrator is used"),
                 "shape" => self.top_level_shape(plugin)?,
                 "emitter" => self.emitter(plugin)?,
                 "bsdf" | "texture" | "spectrum" | "medium" | "phase" | "volume" | "subsurface" => {}
                 tag => self.warn(&plugin.location, format!("a <{tag}> has no effect outside a <sensor>")),
             }
-        }
-        if !seen.contains("sensor") {
-            self.warn(&root.location, "there is no <sensor>, so the camera is the default one");
         }
         Ok(())
     }

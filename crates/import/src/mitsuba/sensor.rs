@@ -1,22 +1,24 @@
 //! Cameras.
 
-use etendue_scene::{Camera, FovAxis, Projection};
+use etendue_scene::{Camera, Film, FovAxis, Key, Projection, Sampler};
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::Builder;
 use super::plugin::Plugin;
+use super::settings::DEFAULT_SAMPLES;
 use super::value::Value;
-use crate::Error;
+use crate::{Error, View};
 
 impl<'a> Builder<'a> {
     pub(super) fn sensor(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
-        self.origins.insert(["camera"].into(), plugin.location.clone());
+        let key = self.views.len().checked_sub(1).map_or(["camera"].into(), |index| Key::from(["cameras"]).join(index));
+        self.origins.insert(key, plugin.location.clone());
         self.refuse_media(plugin)?;
         plugin.pass_over(&["shutter_open", "shutter_close"]);
         let near = plugin.float("near_clip")?.unwrap_or(0.01);
         let far = plugin.float("far_clip")?.unwrap_or(1e4);
         let focus_distance = plugin.float("focus_distance")?;
-        let mut camera = Camera { near, far: Some(far), ..Camera::default() };
+        let mut camera = Camera { name: plugin.id.clone(), near, far: Some(far), ..Camera::default() };
         let mut to_world = plugin.transform("to_world")?;
         match plugin.kind.as_str() {
             "perspective" | "thinlens" => {
@@ -42,9 +44,13 @@ impl<'a> Builder<'a> {
             }
             _ => return Err(plugin.unsupported(&["perspective", "thinlens", "orthographic"])),
         }
-        self.scene.camera = placed(camera, to_world);
+        (self.scene.film, self.scene.sampler) =
+            (Film::default(), Sampler { spp: DEFAULT_SAMPLES, ..Sampler::default() });
         self.only_child(plugin, "film")?.into_iter().try_for_each(|film| self.film(film))?;
-        self.only_child(plugin, "sampler")?.into_iter().try_for_each(|sampler| self.sampler(sampler))
+        self.only_child(plugin, "sampler")?.into_iter().try_for_each(|sampler| self.sampler(sampler))?;
+        let (film, sampler) = (Some(self.scene.film.clone()), Some(self.scene.sampler.clone()));
+        self.views.push(View { camera: placed(camera, to_world), film, sampler });
+        Ok(())
     }
 }
 

@@ -9,4 +9,5 @@ mod mutation;
 mod obj;
 mod ply;
 mod serialized;
+mod staging;
 mod support;

@@ -61,6 +61,7 @@ impl Camera {
         };
         let required = |own, value| number(Some(own), value).unwrap_or(own);
         Self {
+            name: self.name.clone(),
             position: vector(self.position, |keyframe| keyframe.position),
             look_at: vector(self.look_at, |keyframe| keyframe.look_at),
             up: vector(self.up, |keyframe| keyframe.up),

@@ -49,7 +49,14 @@ impl Scene {
 
 fn from_table(mut table: Table) -> Result<Scene, Invalid> {
     match table.remove("version") {
-        None | Some(Value::Integer(VERSION)) => explain::decode(&Value::Table(table)),
+        None | Some(Value::Integer(VERSION)) => {
+            let has_camera = table.contains_key("camera");
+            let mut scene: Scene = explain::decode(&Value::Table(table))?;
+            if !has_camera && !scene.cameras.is_empty() {
+                scene.camera = scene.cameras.remove(0);
+            }
+            Ok(scene)
+        }
         Some(other) => {
             Err(Invalid::new(format!("this program reads version {VERSION}, not {other}"))).within("version")
         }

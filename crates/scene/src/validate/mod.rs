@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, HashSet};
 pub use animation::MAX_FRAME;
 
 use crate::key::Within;
-use crate::{Invalid, Scene, did_you_mean};
+use crate::{Camera, Invalid, Scene, did_you_mean};
 
 /// The longest side of a film or an image, in pixels.
 pub const MAX_SIDE: u32 = 65535;
@@ -46,7 +46,9 @@ impl Scene {
     pub fn validate(&self) -> Result<(), Invalid> {
         let validator = Validator { scene: self, checked_assets: RefCell::default() };
         animation::clock(&self.animation).within("animation")?;
-        view::camera(&self.camera).and_then(|()| validator.camera_keyframes(&self.camera)).within("camera")?;
+        let camera = |camera: &Camera| view::camera(camera).and_then(|()| validator.camera_keyframes(camera));
+        camera(&self.camera).within("camera")?;
+        each(&self.cameras, camera).within("cameras")?;
         view::film(&self.film).within("film")?;
         view::integrator(&self.integrator).within("integrator")?;
         accelerator::accelerator(&self.accelerator).within("accelerator")?;

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use crate::failure::Failure;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
-static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub fn set_quiet(quiet: bool) {
     QUIET.store(quiet, Ordering::Relaxed);
@@ -37,9 +37,20 @@ pub fn status(text: &str) {
 
 /// Prints each distinct warning once.
 pub fn warn(text: &str) {
-    if WARNED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.to_owned()) {
+    if is_new(text) {
         message(&format!("warning: {text}"));
     }
+}
+
+/// Prints each distinct status once.
+pub fn note(text: &str) {
+    if is_new(text) {
+        status(text);
+    }
+}
+
+fn is_new(text: &str) -> bool {
+    SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(text.to_owned())
 }
 
 pub fn error(text: &str) {

@@ -23,21 +23,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
+    let source = Source::load(&arguments.scene, arguments.settings.request())?;
     let (files, mut warnings) = (source.files.clone(), source.warnings.clone());
-    let accelerator = source.scene.accelerator;
+    let (accelerator, cameras) = (source.scene.accelerator, source.cameras.clone());
     let job = source.compile(arguments.settings.device)?;
     warnings.extend_from_slice(&job.renderer.summary().warnings);
     console::result(&if arguments.json {
-        as_json(&job, accelerator, &files, &warnings)
+        as_json(&job, accelerator, &cameras, &files, &warnings)
     } else {
-        as_text(&job, accelerator, &files)
+        as_text(&job, accelerator, &cameras, &files)
     })
 }
 
-fn as_json(job: &Job, accelerator: Accelerator, files: &[PathBuf], warnings: &[String]) -> String {
+fn as_json(
+    job: &Job,
+    accelerator: Accelerator,
+    cameras: &[Option<String>],
+    files: &[PathBuf],
+    warnings: &[String],
+) -> String {
     let summary @ Summary { tree, .. } = job.renderer.summary();
     let report = json!({
+        "cameras": cameras,
         "film": job.film,
         "sampler": job.sampler,
         "integrator": job.integrator,
@@ -67,7 +74,7 @@ fn as_json(job: &Job, accelerator: Accelerator, files: &[PathBuf], warnings: &[S
     format!("{report:#}")
 }
 
-fn as_text(job: &Job, accelerator: Accelerator, files: &[PathBuf]) -> String {
+fn as_text(job: &Job, accelerator: Accelerator, cameras: &[Option<String>], files: &[PathBuf]) -> String {
     let summary @ Summary { tree, .. } = job.renderer.summary();
     let (scene::Film { width, height, filter, .. }, sampler) = (&job.film, &job.sampler);
     let bounces = job.integrator.max_bounces.map_or("no limit on".into(), |limit| format!("at most {limit}"));
@@ -75,9 +82,14 @@ fn as_text(job: &Job, accelerator: Accelerator, files: &[PathBuf]) -> String {
         Structure::Kdtree => format!("{} ({})", tree.kind, name(accelerator.split)),
         _ => tree.kind.to_owned(),
     };
+    let label = |(index, name): (usize, &Option<String>)| {
+        name.as_ref().map_or(index.to_string(), |name| format!("{index} {name:?}"))
+    };
+    let cameras: Vec<String> = cameras.iter().enumerate().map(label).collect();
     let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);
     let rows = [
         ("picture", format!("{width}x{height}, {} filter", name(filter))),
+        ("cameras", if cameras.is_empty() { "none".into() } else { cameras.join(", ") }),
         ("samples", format!("{} spp, {}, seed {}", sampler.spp, name(sampler.pattern), sampler.seed)),
         ("integrator", format!("{}, {bounces} bounces", name(job.integrator.method))),
         ("triangles", format!("{} ({} stored)", summary.triangles, summary.stored_triangles)),

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use etendue::scene::{self, Integrator, Sampler};
-use etendue::{Device, Film, Limit, LoadError, Loaded, Options, Renderer, Scene};
+use etendue::{Device, Film, Limit, LoadError, Loaded, Options, Renderer, Request, Scene};
 
 use crate::failure::Failure;
 use crate::progress::Meter;
-use crate::settings::{FILTER, Override, RADIUS};
+use crate::settings::{FILTER, RADIUS};
 use crate::{console, interrupt};
 
 /// A scene in memory.
@@ -18,6 +18,8 @@ pub struct Source {
     /// The scene file, and the meshes and images that it names.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// The names of the file's cameras.
+    pub cameras: Vec<Option<String>>,
     load_seconds: f64,
 }
 
@@ -32,17 +34,20 @@ pub struct Job {
 }
 
 impl Source {
-    pub fn load(path: &Path, overrides: &[Override]) -> Result<Self, Failure> {
+    pub fn load(path: &Path, mut request: Request) -> Result<Self, Failure> {
         let start = Instant::now();
         // The radius in a scene file is that of the file's filter: a Gaussian's would make a box blur the picture.
-        let standard_radius = overrides.iter().any(|(key, _)| key == FILTER).then(|| (RADIUS.into(), String::new()));
-        let overrides: Vec<Override> = standard_radius.into_iter().chain(overrides.iter().cloned()).collect();
-        let Loaded { scene, warnings, files } = etendue::load(path, &overrides).map_err(|error| match error {
-            LoadError::Override { .. } => Failure::Usage(error.to_string()),
-            _ => error.into(),
-        })?;
+        if request.overrides.iter().any(|(key, _)| key == FILTER) {
+            request.overrides.insert(0, (RADIUS.into(), String::new()));
+        }
+        let Loaded { scene, warnings, notes, cameras, files } =
+            etendue::load_with(path, &request).map_err(|error| match error {
+                LoadError::Override { .. } | LoadError::UnknownCamera { .. } => Failure::Usage(error.to_string()),
+                _ => error.into(),
+            })?;
         warnings.iter().for_each(|warning| console::warn(warning));
-        Ok(Self { scene, files, warnings, load_seconds: start.elapsed().as_secs_f64() })
+        notes.iter().for_each(|note| console::note(note));
+        Ok(Self { scene, files, warnings, cameras, load_seconds: start.elapsed().as_secs_f64() })
     }
 
     /// Builds the renderer, and frees the scene.

@@ -43,6 +43,8 @@ fn name(path: &Path) -> Option<String> {
 
 /// The stem of `path`, then `ending`, in the current folder.
 pub fn named_after(path: &Path, ending: &str) -> PathBuf {
+    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let path = if is_packed { &path.with_extension("") } else { path };
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(ending);
     name.into()

@@ -14,7 +14,7 @@ use crate::{console, interrupt, outputs, trace_pixel, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file: native (.toml) or Mitsuba (.xml)
+    /// A scene file: native (.toml), Mitsuba (.xml), pbrt (.pbrt), glTF (.gltf, .glb), .obj or .ply
     scene: PathBuf,
     /// A picture to write: .exr, .pfm and .hdr are linear, .png and .jpg are sRGB. May be repeated
     /// [default: a PNG and an EXR named after the scene, in the current folder]
@@ -56,7 +56,7 @@ impl Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some(pixel) = arguments.trace_pixel {
-        let mut source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
+        let mut source = Source::load(&arguments.scene, arguments.settings.request())?;
         arguments.frames.prepare(&mut source.scene)?;
         let job = source.compile(Device::Cpu)?;
         return trace_pixel::run(&job.renderer, pixel, arguments.budget.spp.unwrap_or(trace_pixel::DEFAULT_PATHS));
@@ -104,7 +104,7 @@ fn load(arguments: &Arguments) -> Result<(Source, &'static str), Failure> {
     let certain = files.iter().filter(|path| !arguments.outputs.is_empty() || !path.exists());
     outputs::check(&certain.cloned().collect::<Vec<_>>(), &[])?;
 
-    let source = Source::load(&arguments.scene, &arguments.settings.overrides())?;
+    let source = Source::load(&arguments.scene, arguments.settings.request())?;
     let tag = if outputs::clash(&files, &source.files).is_some() { "-render" } else { "" };
     outputs::check(&arguments.files(tag), &source.files)?;
     Ok((source, tag))

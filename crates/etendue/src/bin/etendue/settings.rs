@@ -1,8 +1,10 @@
 //! The flags that change a scene. Each stands for keys of the native format.
 
+use std::path::PathBuf;
+
 use clap::value_parser;
 use etendue::scene::{Filter, Method};
-use etendue::{Device, Limit};
+use etendue::{Device, Limit, Request};
 use serde::de::{DeserializeOwned, value};
 
 use crate::values;
@@ -17,6 +19,12 @@ pub const INTEGRATOR: &str = "integrator.type";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
 pub struct Settings {
+    /// One of the scene's cameras, by its name or its number from 0; or `auto`, which frames the whole scene
+    #[arg(long, value_name = "NAME|N")]
+    camera: Option<String>,
+    /// Light the scene with this picture of all directions, or with `studio`, in place of its own sky
+    #[arg(long, value_name = "FILE")]
+    environment: Option<PathBuf>,
     /// The picture's size. The field of view keeps its axis
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
@@ -41,8 +49,12 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn request(&self) -> Request {
+        Request { camera: self.camera.clone(), environment: self.environment.clone(), overrides: self.overrides() }
+    }
+
     /// In the order in which they apply, so that a flag wins over `--set`.
-    pub fn overrides(&self) -> Vec<Override> {
+    fn overrides(&self) -> Vec<Override> {
         let flags = [
             (FILTER, self.filter.clone()),
             ("sampler.seed", self.seed.map(|seed| seed.to_string())),

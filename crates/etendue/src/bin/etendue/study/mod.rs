@@ -8,7 +8,7 @@ mod variant;
 
 use std::path::{Path, PathBuf};
 
-use etendue::{Limit, output};
+use etendue::{Limit, Request, output};
 
 use self::measure::Outcome;
 use self::page::{Embedded, Page};
@@ -16,7 +16,7 @@ use self::reference::Reference;
 use self::variant::Variant;
 use crate::failure::Failure;
 use crate::job::{self, Source};
-use crate::settings::{Budget, Override, Settings};
+use crate::settings::{Budget, Settings};
 use crate::{console, interrupt, outputs, values};
 
 #[derive(clap::Args)]
@@ -41,15 +41,14 @@ pub struct Arguments {
 /// A study's scene with the settings that all its renders share.
 struct Subject<'a> {
     scene: &'a Path,
-    shared: Vec<Override>,
+    shared: Request,
 }
 
 impl Subject<'_> {
     fn load(&self, variant: Option<&Variant>) -> Result<Source, Failure> {
-        Source::load(
-            self.scene,
-            &[self.shared.as_slice(), variant.map_or(&[][..], |variant| &variant.overrides)].concat(),
-        )
+        let mut request = self.shared.clone();
+        request.overrides.extend(variant.into_iter().flat_map(|variant| variant.overrides.clone()));
+        Source::load(self.scene, request)
     }
 
     /// Loads each variant, so that a mistake in the last is found before the first is rendered. Gives their seeds.
@@ -103,13 +102,13 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 /// Checks all that can be checked, then reads or renders the reference.
 fn prepare<'a>(arguments: &'a Arguments, files: &[PathBuf; 2]) -> Result<(Subject<'a>, Limit, Reference), Failure> {
-    let mut subject = Subject { scene: &arguments.scene, shared: arguments.settings.overrides() };
+    let mut subject = Subject { scene: &arguments.scene, shared: arguments.settings.request() };
     if let Some(path) = &arguments.reference.file {
         outputs::check(files, std::slice::from_ref(path))?;
         let reference = Reference::read(path)?;
         let size = [reference.picture.width(), reference.picture.height()];
         // Ahead of the user's settings, so that another --size is refused rather than ignored.
-        subject.shared.splice(0..0, crate::settings::size_overrides(size));
+        subject.shared.overrides.splice(0..0, crate::settings::size_overrides(size));
         subject.check(&arguments.variants, size, files)?;
         let limit = arguments.budget.limit(subject.load(None)?.scene.sampler.spp);
         return Ok((subject, limit, reference));
