@@ -13,7 +13,8 @@ const FLIP_U: Affine2 = Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::X);
 impl<'a> Builder<'a> {
     pub(super) fn emitter(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
         plugin.pass_over(&["sampling_weight", "mis_compensation", "cache"]);
-        self.refuse_media(plugin)?;
+        // A light is in the medium around it.
+        self.only_child(plugin, "medium")?;
         let to_world = plugin.transform("to_world")?;
         let light = match plugin.kind.as_str() {
             "point" => Light::Point {

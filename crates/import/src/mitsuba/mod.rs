@@ -3,6 +3,7 @@
 mod bsdf;
 mod document;
 mod emitter;
+mod medium;
 mod plugin;
 mod sensor;
 mod settings;
@@ -90,6 +91,7 @@ impl<'a> Builder<'a> {
                 tag => self.warn(&plugin.location, format!("a <{tag}> has no effect outside a <sensor>")),
             }
         }
+        self.fill_space();
         Ok(())
     }
 
@@ -119,11 +121,5 @@ impl<'a> Builder<'a> {
         let built = build(self);
         self.enclosing.pop();
         built
-    }
-
-    /// Refuses a shape or sensor that has a medium.
-    fn refuse_media(&self, plugin: &'a Plugin) -> Result<(), Error> {
-        let mut media = ["medium", "subsurface"].into_iter().flat_map(|tag| self.document.children(plugin, Some(tag)));
-        media.next().map_or(Ok(()), |medium| Err(medium.unsupported(&[])))
     }
 }

@@ -13,12 +13,12 @@ impl<'a> Builder<'a> {
     pub(super) fn sensor(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
         let key = self.views.len().checked_sub(1).map_or(["camera"].into(), |index| Key::from(["cameras"]).join(index));
         self.origins.insert(key, plugin.location.clone());
-        self.refuse_media(plugin)?;
         plugin.pass_over(&["shutter_open", "shutter_close"]);
         let near = plugin.float("near_clip")?.unwrap_or(0.01);
         let far = plugin.float("far_clip")?.unwrap_or(1e4);
         let focus_distance = plugin.float("focus_distance")?;
-        let mut camera = Camera { name: plugin.id.clone(), near, far: Some(far), ..Camera::default() };
+        let medium = self.sensor_medium(plugin)?;
+        let mut camera = Camera { name: plugin.id.clone(), medium, near, far: Some(far), ..Camera::default() };
         let mut to_world = plugin.transform("to_world")?;
         match plugin.kind.as_str() {
             "perspective" | "thinlens" => {

@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
             self.stand_in(plugin, "the integrator inside it");
             return self.nested(plugin, |builder| builder.integrator(inner));
         }
-        plugin.pass_over(&["rr_depth", "block_size", "samples_per_pass", "timeout"]);
+        plugin.pass_over(&["rr_depth", "block_size", "samples_per_pass", "timeout", "use_spectral_mis"]);
         plugin.pass_over(&["shading_samples", "emitter_samples", "bsdf_samples"]);
         // Mitsuba counts a path's segments.
         let segments = if plugin.kind == "direct" { 2 } else { plugin.integer::<i32>("max_depth")?.unwrap_or(-1) };
@@ -81,7 +81,7 @@ impl<'a> Builder<'a> {
         self.scene.integrator.max_bounces = u32::try_from(segments).ok().map(|segments| segments.saturating_sub(1));
         self.scene.integrator.hide_emitters = plugin.boolean("hide_emitters")?.unwrap_or(false);
         match plugin.kind.as_str() {
-            "path" => {}
+            "path" | "volpath" | "volpathmis" | "volpath_simple" => {}
             "direct" => self.scene.integrator.method = Method::Direct,
             "depth" => (self.scene.integrator.method, self.scene.integrator.distance) = (Method::Depth, Some(1.0)),
             _ => self.stand_in(plugin, "path tracing"),

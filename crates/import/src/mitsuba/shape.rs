@@ -57,7 +57,10 @@ impl<'a> Builder<'a> {
         object.name = plugin.id.clone();
         object.flip_normals ^= plugin.boolean("flip_normals")?.unwrap_or(false);
         plugin.pass_over(&["silhouette_sampling_weight"]);
-        self.refuse_media(plugin)?;
+        if let Some(subsurface) = self.only_child(plugin, "subsurface")? {
+            return Err(subsurface.unsupported(&[]));
+        }
+        let is_bare_boundary = self.boundary(plugin, &mut object)?;
 
         if let Some(emitter) = self.only_child(plugin, "emitter")? {
             if emitter.kind != "area" {
@@ -68,7 +71,7 @@ impl<'a> Builder<'a> {
         }
         object.material = match self.only_child(plugin, "bsdf")? {
             Some(bsdf) => Some(self.material_ref(bsdf)?),
-            None if object.emission.is_some() => None,
+            None if object.emission.is_some() || is_bare_boundary => None,
             None => Some(MaterialRef::Inline(Box::new(one_sided(Model::Diffuse { color: Texture::grey(0.5) })))),
         };
         Ok(object)

@@ -2,6 +2,7 @@
 
 mod files;
 mod images;
+mod media;
 mod mitsuba_documents;
 mod mitsuba_geometry;
 mod mitsuba_materials;

@@ -44,7 +44,7 @@ fn what_would_give_a_wrong_picture_is_an_error_at_its_line() {
         ("", "<sensor type='spherical'/>", "", "`spherical` is not supported"),
         ("<shape type='disk'>", "<bsdf type='principled'/>", "</shape>", "`principled` is not supported"),
         ("<shape type='disk'>", "<bsdf type='difuse'/>", "</shape>", "did you mean `diffuse`?"),
-        ("<shape type='disk'>", "<medium type='homogeneous' name='interior'/>", "</shape>", "medium"),
+        ("<shape type='disk'>", "<subsurface type='dipole'/>", "</shape>", "`dipole` is not supported"),
         ("<shape type='disk'>", "<ref id='nothing'/>", "</shape>", "nothing has the id `nothing`"),
         ("<shape type='sphere'>", "<float name='radius' value='1,5'/>", "</shape>", "a point for decimals"),
         ("<shape type='sphere'>", "<string name='radius' value='big'/>", "</shape>", "must be a <float>"),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use etendue_import::{Error, load, read_image, read_mesh};
+use etendue_import::{Error, load, read_grid, read_image, read_mesh};
 use fastrand::Rng;
 use image::ImageFormat;
 
@@ -69,6 +69,12 @@ fn pictures() {
     ] {
         survives(&Folder::new(), name, &clean, 400, |path| read_image(path).map(|image| image.validate().unwrap()));
     }
+}
+
+#[test]
+fn grids() {
+    let clean = crate::media::vol([2, 1, 2], 1, &[1.0; 4]);
+    survives(&Folder::new(), "a.vol", &clean, 1000, |path| read_grid(path).map(|grid| grid.validate().unwrap()));
 }
 
 #[test]
