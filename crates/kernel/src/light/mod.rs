@@ -71,7 +71,7 @@ pub struct Light {
     pub kind: LightKind,
     /// Where it is. A flat light shines to the side of x × y times `side`, and has no use for z.
     pub to_world: Affine,
-    /// 1 or −1: the side that shines, of a flat light or a cylinder.
+    /// 1 or −1: the side that shines, of a flat light or a cylinder. For a spot, its [falloff](point::falloff).
     pub side: f32,
     /// Its radiance, intensity or irradiance.
     pub color: Rgb,

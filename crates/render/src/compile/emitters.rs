@@ -1,6 +1,7 @@
 //! All that gives light, before instances and keyframes place it.
 
 use etendue_kernel::geometry::{QuadricKind, Vertex, triangle};
+use etendue_kernel::light::point::falloff;
 use etendue_kernel::light::{Light, LightKind};
 use etendue_kernel::math::{Affine, Direction, Rgb};
 use etendue_kernel::{NONE, Span};
@@ -116,13 +117,19 @@ fn free_lamp(light: &scene::Light, textures: &mut TextureCompiler) -> Result<Lam
             let to_world = Affine { z: direction.unit_or(Vec3::Z), ..Affine::IDENTITY };
             plain(LightKind::DIRECTIONAL, to_world, irradiance.0.into())
         }
-        scene::Light::Spot { position, direction, intensity, angle, inner_angle, ref texture, up, .. } => {
+        scene::Light::Spot { position, direction, intensity, angle, inner_angle, falloff, ref texture, up, .. } => {
             let z = direction.unit_or(Vec3::Z);
             let right = z.cross(up).unit_or(z.cross(Vec3::NEG_Z).unit_or(Vec3::X));
             let (x, y) =
                 (right * angle.to_radians(), right.cross(z) * inner_angle.unwrap_or(0.75 * angle).to_radians());
             let texture = texture.as_ref().map_or(Ok(NONE), |texture| textures.add(texture))?;
-            Light { texture, ..plain(LightKind::SPOT, Affine { x, y, z, origin: position }, intensity.0.into()) }
+            let side = match falloff {
+                scene::Falloff::Linear => falloff::LINEAR,
+                scene::Falloff::Smooth => falloff::SMOOTH,
+                scene::Falloff::Quadratic => falloff::QUADRATIC,
+                scene::Falloff::Quartic => falloff::QUARTIC,
+            };
+            Light { texture, side, ..plain(LightKind::SPOT, Affine { x, y, z, origin: position }, intensity.0.into()) }
         }
     };
     Ok(Lamp::new(light, textures))

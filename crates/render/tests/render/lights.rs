@@ -43,6 +43,25 @@ fn a_spot_fades_linearly_in_angle_and_projects_its_slide_upright() {
     render(&lit, 256).assert_is(expected, 2e-3, ());
 }
 
+#[test]
+fn the_other_falloffs_of_a_spot_follow_the_cosine() {
+    let spot = "type = 'spot'\nposition = [0, 0, 1]\ndirection = [0, 0, -1]\nangle = 45\ninner_angle = 20";
+    let (outer, inner) = (45.0_f64.to_radians().cos(), 20.0_f64.to_radians().cos());
+    let falloffs: [(_, fn(f64) -> f64); 3] =
+        [("smooth", |t| 3.0 * t * t - 2.0 * t.powi(3)), ("quadratic", |t| t * t), ("quartic", |t| t.powi(4))];
+    for (name, falloff) in falloffs {
+        let key = format!("falloff = '{name}'");
+        let lit = scene(&[PLAN_VIEW, OBJECT, "rectangle = {}", "material = { color = 1 }", LIGHT, spot, &key]);
+        let expected = |column: usize, row: usize| {
+            integrate(32, |x, y| {
+                let cosine = ((column as f64 + x) / 4.0 - 1.0).hypot((row as f64 + y) / 4.0 - 1.0).atan().cos();
+                falloff(((cosine - outer) / (inner - outer)).clamp(0.0, 1.0)) * cosine.powi(3) / PI
+            })
+        };
+        render(&lit, 1024).assert_is(expected, 2e-3, name);
+    }
+}
+
 /// Bilinear interpolation gives each pixel a tent of weight.
 #[test]
 fn a_sun_of_one_pixel_shines_from_its_place() {
