@@ -47,7 +47,8 @@ fn a_spot_fades_linearly_in_angle_and_projects_its_slide_upright() {
 fn the_other_falloffs_of_a_spot_follow_the_cosine() {
     let spot = "type = 'spot'\nposition = [0, 0, 1]\ndirection = [0, 0, -1]\nangle = 45\ninner_angle = 20";
     let (outer, inner) = (45.0_f64.to_radians().cos(), 20.0_f64.to_radians().cos());
-    let falloffs: [(_, fn(f64) -> f64); 3] =
+    type Falloff = fn(f64) -> f64;
+    let falloffs: [(_, Falloff); 3] =
         [("smooth", |t| 3.0 * t * t - 2.0 * t.powi(3)), ("quadratic", |t| t * t), ("quartic", |t| t.powi(4))];
     for (name, falloff) in falloffs {
         let key = format!("falloff = '{name}'");
