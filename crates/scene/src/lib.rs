@@ -50,7 +50,7 @@ pub use texture::*;
 pub use transform::*;
 pub use validate::{
     MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_FRACTAL_ITERATIONS, MAX_FRAME, MAX_GRID_VALUES, MAX_IMAGE_PIXELS,
-    MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH, MAX_UV_SETS,
+    MAX_JOINT_DEPTH, MAX_MATERIAL_LEAVES, MAX_SIDE, MAX_TEXTURE_DEPTH, MAX_UV_SETS,
 };
 
 /// Everything that decides a picture.
@@ -90,6 +90,9 @@ pub struct Scene {
     /// Placed copies of groups, which share their geometry.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub instances: Vec<Instance>,
+    /// Moving spaces, which instances and deforming meshes refer to by number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joints: Vec<Joint>,
     /// Lights that have no surface.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lights: Vec<Light>,

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::native::{defaults, forms};
-use crate::{Asset, Keyframe, MaterialRef, Mesh, Texture, Transform};
+use crate::{Asset, Deformation, Keyframe, MaterialRef, Mesh, Texture, Transform};
 
 /// A shape with its material, placed in the scene or in a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Object {
     /// Moves that apply after `transform`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keyframes: Vec<Keyframe>,
+    /// How a mesh changes its shape with time.
+    pub deformation: Option<Box<Deformation>>,
     /// By default grey diffuse, black if the object emits, or else invisible if it names a medium.
     pub material: Option<MaterialRef>,
     /// The radiance that leaves the front.
@@ -44,6 +46,7 @@ impl From<Shape> for Object {
             shape,
             transform: Transform::default(),
             keyframes: Vec::new(),
+            deformation: None,
             material: None,
             emission: None,
             two_sided_emission: false,
@@ -136,4 +139,6 @@ pub struct Instance {
     /// Moves that apply after `transform`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keyframes: Vec<Keyframe>,
+    /// The number of a joint, whose move applies last.
+    pub joint: Option<u32>,
 }

@@ -1,6 +1,6 @@
 //! Affine maps.
 
-use glam::{DAffine3, DMat4, DVec3};
+use glam::{DAffine3, DMat4, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::native::forms;
@@ -14,6 +14,17 @@ impl Transform {
     /// The map as one matrix.
     pub fn matrix(&self) -> DAffine3 {
         self.0.iter().map(Step::matrix).reduce(|earlier, later| later * earlier).unwrap_or_default()
+    }
+
+    /// A scale, a rotation and a translation, as steps that keyframes interpolate each by itself.
+    pub fn from_parts(scale: DVec3, rotation: DQuat, translation: DVec3) -> Self {
+        Self(vec![Step::Scale(scale), DAffine3::from_quat(rotation).into(), Step::Translate(translation)])
+    }
+
+    /// Its steps, followed by those of `later`.
+    pub fn then(mut self, later: Self) -> Self {
+        self.0.extend(later.0);
+        self
     }
 
     pub(crate) fn of(steps: Vec<Step>) -> Self {
@@ -34,7 +45,13 @@ impl From<DAffine3> for Transform {
         if matrix == DAffine3::IDENTITY {
             return Self::default();
         }
-        Self(vec![Step::Matrix([0, 1, 2].map(|row| DMat4::from(matrix).row(row).to_array()))])
+        Self(vec![matrix.into()])
+    }
+}
+
+impl From<DAffine3> for Step {
+    fn from(matrix: DAffine3) -> Self {
+        Self::Matrix([0, 1, 2].map(|row| DMat4::from(matrix).row(row).to_array()))
     }
 }
 

@@ -25,6 +25,7 @@ impl<'a> Builder<'a> {
                 let group = self.group(group.ok_or_else(|| plugin.needs("a reference to a `shapegroup`"))?)?;
                 self.origins.insert(Key::from(["instances"]).join(self.scene.instances.len()), plugin.location.clone());
                 self.scene.instances.push(Instance {
+                    joint: None,
                     group,
                     transform: plugin.transform("to_world")?.into(),
                     keyframes: Vec::new(),

@@ -13,13 +13,16 @@ use crate::compile::Geometry;
 pub struct KeptTrees(Mutex<Option<(LeafModel, Vec<Tree>)>>);
 
 impl KeptTrees {
-    /// A tree for each group. What has keyframes gets a new one, under a common root with the rest of the world.
+    /// A tree for each group. What deforms gets a new one. So does what has keyframes, under a common root with the
+    /// rest of the world.
     pub(super) fn build(&self, geometry: &Geometry, model: LeafModel) -> Vec<Tree> {
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = kept().take().filter(|(known, _)| *known == model);
         let build_group = |group| Tree::new(geometry, geometry.fixed_items(group).collect(), model);
         let build_all = || (0..geometry.groups.len()).into_par_iter().map(build_group).collect();
-        let fixed: Vec<Tree> = earlier.map_or_else(build_all, |(_, trees)| trees);
+        let renew = |(group, tree)| if geometry.deforms(group) { build_group(group) } else { tree };
+        let fixed: Vec<Tree> =
+            earlier.map_or_else(build_all, |(_, trees)| trees.into_par_iter().enumerate().map(renew).collect());
         if geometry.first_keyed() == geometry.instances.len() {
             return fixed;
         }

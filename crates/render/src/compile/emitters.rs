@@ -1,5 +1,7 @@
 //! All that gives light, before instances and keyframes place it.
 
+use std::borrow::Cow;
+
 use etendue_kernel::geometry::{QuadricKind, Vertex, triangle};
 use etendue_kernel::light::point::falloff;
 use etendue_kernel::light::{Light, LightKind};
@@ -43,6 +45,16 @@ impl Emitters {
         }
         summary.lights += scene.lights.len() as u64 + u64::from(sky.fluence > 0.0);
         Ok(Self { of_groups, free })
+    }
+
+    /// The lamps of a group, in the shape that it now has.
+    pub fn of_group(&self, group: usize, geometry: &Geometry) -> Cow<'_, [Lamp]> {
+        let lamps = &self.of_groups[group];
+        if !geometry.deforms(group) {
+            return lamps.into();
+        }
+        let reshaped = |light: Light| flat(geometry, light.kind, light.primitive, light);
+        lamps.iter().map(|lamp| Lamp { light: reshaped(lamp.light), ..*lamp }).collect()
     }
 }
 
@@ -89,23 +101,30 @@ fn surface_lamps(
 
 /// `light` with the shape of a primitive.
 fn shaped(geometry: &Geometry, form: Form, index: u32, light: Light) -> Light {
+    let kind = match form {
+        Form::Quadric(kind) => kind,
+        Form::Rectangle => return flat(geometry, LightKind::PARALLELOGRAM, index, light),
+        Form::Mesh { .. } => return flat(geometry, LightKind::TRIANGLE, index, light),
+    };
     let primitive = geometry.primitives[index as usize];
     let side = geometry.objects[primitive.object as usize].side;
-    let (kind, to_world, side) = if let Form::Quadric(kind) = form {
-        let to_world = geometry.quadrics[primitive.corners[0] as usize].placement.to_world;
-        match kind {
-            QuadricKind::Sphere => (if side > 0.0 { LightKind::SPHERE } else { LightKind::DOME }, to_world, side),
-            QuadricKind::Disk => (LightKind::DISK, to_world, side * to_world.determinant().signum()),
-            QuadricKind::Cylinder => (LightKind::CYLINDER, to_world, side),
-        }
-    } else {
-        let corners: [Vertex; 3] = primitive.corners.map(|corner| geometry.vertices[corner as usize]);
-        let [a, b, c] = corners.map(|corner| corner.position);
-        let kind = if matches!(form, Form::Rectangle) { LightKind::PARALLELOGRAM } else { LightKind::TRIANGLE };
-        let side = triangle::front_side(&corners, triangle::scaled_normal([a, b, c]).unit_or(Vec3::Z), side);
-        (kind, Affine { x: b - a, y: c - a, z: Vec3::ZERO, origin: a }, side)
+    let to_world = geometry.quadrics[primitive.corners[0] as usize].placement.to_world;
+    let (kind, side) = match kind {
+        QuadricKind::Sphere => (if side > 0.0 { LightKind::SPHERE } else { LightKind::DOME }, side),
+        QuadricKind::Disk => (LightKind::DISK, side * to_world.determinant().signum()),
+        QuadricKind::Cylinder => (LightKind::CYLINDER, side),
     };
     Light { kind, to_world, side, primitive: index, ..light }
+}
+
+/// `light` with the corners of a triangle.
+fn flat(geometry: &Geometry, kind: LightKind, index: u32, light: Light) -> Light {
+    let primitive = geometry.primitives[index as usize];
+    let corners: [Vertex; 3] = primitive.corners.map(|corner| geometry.vertices[corner as usize]);
+    let [a, b, c] = corners.map(|corner| corner.position);
+    let side = geometry.objects[primitive.object as usize].side;
+    let side = triangle::front_side(&corners, triangle::scaled_normal([a, b, c]).unit_or(Vec3::Z), side);
+    Light { kind, to_world: Affine { x: b - a, y: c - a, z: Vec3::ZERO, origin: a }, side, primitive: index, ..light }
 }
 
 fn free_lamp(light: &scene::Light, textures: &mut TextureCompiler) -> Result<Lamp, Error> {

@@ -10,9 +10,10 @@ use etendue_scene::{self as scene, Scene, Shading};
 use glam::{DAffine3, Vec3};
 use rayon::prelude::*;
 
+use super::deforming::Deforming;
 use super::groups::Grouping;
 use super::materials::Look;
-use super::motion::{Pose, Route};
+use super::motion::{Pose, Route, Skeleton};
 use super::shapes::{Form, handedness, is_invertible};
 use super::{mesh, single_precision};
 use crate::bvh::{Bounds, Item, ItemKind, KeptTrees};
@@ -37,6 +38,9 @@ pub struct Geometry {
     pub(super) routes: Vec<Route>,
     /// Where the routes have led.
     pub(super) poses: Vec<Pose>,
+    pub(super) skeleton: Skeleton,
+    /// In the order of their groups.
+    pub(super) deforming: Vec<Deforming>,
     /// Around what the world has without keyframes.
     pub(super) fixed_bounds: Bounds,
     pub kept_trees: KeptTrees,
@@ -64,7 +68,7 @@ impl Geometry {
         summary: &mut Summary,
         mut look_of: impl FnMut(&'a scene::Object) -> Result<Look, Error>,
     ) -> Result<(Self, Vec<Source<'a>>), Error> {
-        let mut geometry = Self::default();
+        let mut geometry = Self { skeleton: Skeleton::new(&scene.joints), ..Self::default() };
         let (mut sources, mut primitive_count) = (Vec::new(), 0);
         let mut grouping = Grouping::new(scene)?;
         for members in std::mem::take(&mut grouping.groups) {
@@ -90,6 +94,7 @@ impl Geometry {
         Error::check_count("instances", geometry.instances.len(), Item::LIMIT)?;
         Error::check_count("vertices", vertex_count, NONE as usize)?;
         geometry.fill(&sources, vertex_count, primitive_count);
+        geometry.note_deforming(&sources);
         geometry.measure(summary)?;
         Ok((geometry, sources))
     }
@@ -200,7 +205,7 @@ pub(super) fn check_reach(bounds: Bounds) -> Result<(), Error> {
     if !bounds.is_empty() && bounds.reach().max_element() > LARGEST_COORDINATE { Err(too_far()) } else { Ok(()) }
 }
 
-fn too_far() -> Error {
+pub(super) fn too_far() -> Error {
     Error::Scene(format!("the scene reaches beyond {LARGEST_COORDINATE:e} units from the origin"))
 }
 

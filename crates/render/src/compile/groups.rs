@@ -1,4 +1,4 @@
-//! Sorting objects into groups and instances. What has keyframes becomes an instance of a group of its own.
+//! Sorting objects into groups and instances. What moves or deforms becomes an instance of a group of its own.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -39,19 +39,21 @@ impl<'a> Grouping<'a> {
             let objects = scene.groups.get(name).ok_or_else(|| Error::Scene(format!("no group is named `{name}`")))?;
             let parted = known.entry(name).or_insert_with(|| all.part(objects));
             let link = || (map, Arc::<[Keyframe]>::from(&instance.keyframes[..]));
-            for (group, Route(inner)) in &parted.keyed {
-                all.keyed.push((*group, Route(inner.iter().cloned().chain([link()]).collect())));
+            for (group, inner) in &parted.keyed {
+                let links = inner.links.iter().cloned().chain([link()]).collect();
+                all.keyed.push((*group, Route { links, joint: instance.joint }));
             }
-            if instance.keyframes.is_empty() && !is_invertible(&map) {
+            let is_fixed = instance.keyframes.is_empty() && instance.joint.is_none();
+            if is_fixed && !is_invertible(&map) {
                 // Rays cannot be taken into a flattened space, so this copy gets triangles of its own.
                 all.groups[0].extend(still(objects, map));
                 continue;
             }
             let group = *parted.still.get_or_insert_with(|| all.add(still(objects, DAffine3::IDENTITY).collect()));
-            if instance.keyframes.is_empty() {
+            if is_fixed {
                 all.fixed.push((group, map));
             } else {
-                all.keyed.push((group, Route(vec![link()])));
+                all.keyed.push((group, Route { links: vec![link()], joint: instance.joint }));
             }
         }
         Ok(all)
@@ -59,7 +61,7 @@ impl<'a> Grouping<'a> {
 
     fn part(&mut self, objects: &'a [Object]) -> Parted {
         let alone = |object: &'a Object| (self.add(vec![(object, DAffine3::IDENTITY)]), Route::of(&object.keyframes));
-        Parted { still: None, keyed: objects.iter().filter(|object| !object.keyframes.is_empty()).map(alone).collect() }
+        Parted { still: None, keyed: objects.iter().filter(|object| !is_still(object)).map(alone).collect() }
     }
 
     fn add(&mut self, members: Vec<(&'a Object, DAffine3)>) -> u32 {
@@ -68,6 +70,10 @@ impl<'a> Grouping<'a> {
     }
 }
 
+fn is_still(object: &Object) -> bool {
+    object.keyframes.is_empty() && object.deformation.is_none()
+}
+
 fn still(objects: &[Object], map: DAffine3) -> impl Iterator<Item = (&Object, DAffine3)> {
-    objects.iter().filter(|object| object.keyframes.is_empty()).map(move |object| (object, map))
+    objects.iter().filter(|object| is_still(object)).map(move |object| (object, map))
 }

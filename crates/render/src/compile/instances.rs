@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::geometry::check_reach;
 use super::groups::Grouping;
-use super::motion::{self, Pose};
+use super::motion::Pose;
 use super::{Geometry, single_precision};
 use crate::Error;
 use crate::bvh::{Bounds, Item, ItemKind};
@@ -31,11 +31,14 @@ impl Geometry {
 
     /// Puts those where they are at the animation's frame, and tells whether that changed anything.
     pub(super) fn set_frame(&mut self, animation: &Animation) -> Result<bool, Error> {
+        self.skeleton.set_frame(animation);
+        let deformed = self.deform()?;
         let first = self.first_keyed();
         let bounds = self.instances[first..].iter().map(|instance| self.groups[instance.group as usize].bounds);
         let mut sweeps = Vec::new();
-        let poses = motion::pose(&self.routes.iter().zip(bounds).collect::<Vec<_>>(), animation, &mut sweeps);
-        let moved = poses != self.poses || !self.sweeps.starts_with(&sweeps);
+        let routes: Vec<_> = self.routes.iter().zip(bounds).collect();
+        let poses = self.skeleton.pose(&routes, animation, &mut sweeps);
+        let moved = deformed || poses != self.poses || !self.sweeps.starts_with(&sweeps);
         for (index, pose) in (first..).zip(&poses) {
             self.instances[index].motion = pose.motion;
             self.placements[index] = Placement::or_nowhere(pose.map);

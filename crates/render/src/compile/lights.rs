@@ -98,7 +98,8 @@ impl Placed {
     fn new(emitters: &Emitters, geometry: &mut Geometry, animation: &Animation) -> Self {
         let mut placed = Self::default();
         for (index, instance) in geometry.instances.iter().enumerate() {
-            let (lamps, to_world) = (&emitters.of_groups[instance.group as usize], geometry.placements[index].to_world);
+            let (lamps, to_world) =
+                (&emitters.of_group(instance.group as usize, geometry), geometry.placements[index].to_world);
             match geometry.pose(index) {
                 Some(pose) => placed.add_posed(lamps, pose, &geometry.sweeps),
                 None => placed.lamps.extend(lamps.iter().map(|lamp| lamp.placed(&to_world))),

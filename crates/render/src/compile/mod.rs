@@ -1,6 +1,7 @@
 //! From a scene's description to the kernel's flat arrays.
 
 mod camera;
+mod deforming;
 mod distribution;
 mod emitters;
 mod environment;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use etendue_kernel::Span;
 use etendue_kernel::math::Affine;
 use etendue_kernel::motion::Sweep;
-use etendue_scene::{Animation, Keyframe};
+use etendue_scene::{Animation, Joint, Keyframe, Posture};
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
@@ -64,9 +64,21 @@ pub fn follow<T: Copy, const N: usize>(
     sweeps
 }
 
-/// Moves that apply one after another: each a fixed map, then keyframes.
+/// Moves that apply one after another.
 #[derive(Clone)]
-pub struct Route(pub Vec<(DAffine3, Arc<[Keyframe]>)>);
+pub struct Route {
+    /// Each a fixed map, then keyframes.
+    pub links: Vec<(DAffine3, Arc<[Keyframe]>)>,
+    /// The joint whose move applies last.
+    pub joint: Option<u32>,
+}
+
+/// A scene's joints, and where they are as the shutter opens.
+#[derive(Default)]
+pub struct Skeleton {
+    joints: Vec<Joint>,
+    pub posture: Posture,
+}
 
 /// Where a [`Route`] has led in one picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,22 +90,25 @@ pub struct Pose {
 
 impl Route {
     pub fn of(keyframes: &[Keyframe]) -> Self {
-        Self(vec![(DAffine3::IDENTITY, keyframes.into())])
+        Self { links: vec![(DAffine3::IDENTITY, keyframes.into())], joint: None }
     }
 
-    pub fn at(&self, animation: &Animation, frame: f64) -> DAffine3 {
+    /// The move of the links.
+    fn at(&self, animation: &Animation, frame: f64) -> DAffine3 {
         let apply = |earlier, (fixed, keyframes): &(DAffine3, Arc<[Keyframe]>)| {
             animation.matrix(keyframes, frame) * *fixed * earlier
         };
-        self.0.iter().fold(DAffine3::IDENTITY, apply)
+        self.links.iter().fold(DAffine3::IDENTITY, apply)
     }
 
-    fn sweeps(&self, animation: &Animation, bounds: Bounds, most: usize) -> Vec<Sweep<Affine>> {
+    fn sweeps(&self, joints: &[Joint], animation: &Animation, bounds: Bounds, most: usize) -> Vec<Sweep<Affine>> {
         let (centre, radius) = (bounds.middle().as_dvec3() / 2.0, bounds.size().as_dvec3().length() / 2.0);
         let points = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z].map(|offset| centre + offset * radius);
-        let keys: Vec<f64> = self.0.iter().flat_map(|(_, keys)| animation.frames_in_shutter(keys)).collect();
+        let chain = || Joint::chain(joints, self.joint);
+        let keys = self.links.iter().map(|(_, keys)| &keys[..]).chain(chain().map(|joint| &joint.keyframes[..]));
+        let keys: Vec<f64> = keys.flat_map(|keys| animation.frames_in_shutter(keys)).collect();
         follow(animation, &keys, most, |frame| {
-            let map = self.at(animation, frame);
+            let map = chain().fold(self.at(animation, frame), |map, joint| joint.matrix(animation, frame) * map);
             let marks = points.map(|point| map.transform_point3(point));
             let size = marks.iter().map(|mark| mark.distance(marks[0])).fold(0.0, f64::max);
             Sample { state: thickened(map), marks, size }
@@ -101,19 +116,40 @@ impl Route {
     }
 }
 
-/// Poses things that each lie within a box before their route moves them, and adds their motions to `sweeps`.
+/// [`Skeleton::pose`], for routes without joints.
 pub fn pose(routes: &[(&Route, Bounds)], animation: &Animation, sweeps: &mut Vec<Sweep<Affine>>) -> Vec<Pose> {
-    let most = (MOST_IN_ALL / routes.len().max(1)).clamp(4, MOST_SWEEPS);
-    let follow = |&(route, bounds): &(&Route, Bounds)| {
-        let motion = if bounds.is_empty() { Vec::new() } else { route.sweeps(animation, bounds, most) };
-        (thickened(route.at(animation, animation.frame)), motion)
-    };
-    let keep = |(map, own): (Affine, Vec<_>)| {
-        let motion = Span { first: sweeps.len() as u32, count: own.len() as u32 };
-        sweeps.extend(own);
-        Pose { map, motion }
-    };
-    routes.par_iter().map(follow).collect::<Vec<_>>().into_iter().map(keep).collect()
+    Skeleton::default().pose(routes, animation, sweeps)
+}
+
+impl Skeleton {
+    pub fn new(joints: &[Joint]) -> Self {
+        Self { joints: joints.to_vec(), posture: Posture::default() }
+    }
+
+    pub fn set_frame(&mut self, animation: &Animation) {
+        self.posture = Posture::new(&self.joints, animation);
+    }
+
+    /// Poses things that each lie within a box before their route moves them, and adds their motions to `sweeps`.
+    pub fn pose(
+        &self,
+        routes: &[(&Route, Bounds)],
+        animation: &Animation,
+        sweeps: &mut Vec<Sweep<Affine>>,
+    ) -> Vec<Pose> {
+        let most = (MOST_IN_ALL / routes.len().max(1)).clamp(4, MOST_SWEEPS);
+        let follow = |&(route, bounds): &(&Route, Bounds)| {
+            let is_sharp = bounds.is_empty() || animation.shutter == 0.0;
+            let motion = if is_sharp { Vec::new() } else { route.sweeps(&self.joints, animation, bounds, most) };
+            (thickened(self.posture.joint(route.joint) * route.at(animation, animation.frame)), motion)
+        };
+        let keep = |(map, own): (Affine, Vec<_>)| {
+            let motion = Span { first: sweeps.len() as u32, count: own.len() as u32 };
+            sweeps.extend(own);
+            Pose { map, motion }
+        };
+        routes.par_iter().map(follow).collect::<Vec<_>>().into_iter().map(keep).collect()
+    }
 }
 
 impl Pose {

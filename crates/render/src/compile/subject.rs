@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use etendue_kernel::camera::Camera;
 use etendue_kernel::math::Affine;
-use etendue_scene::{Keyframe, Object, Scene, Transform};
+use etendue_scene::{Object, Posture, Scene};
 use glam::{DAffine3, Vec2, Vec3};
 
 use super::shapes::Form;
@@ -23,16 +23,16 @@ pub fn subject(scene: &Scene) -> Result<Vec3, Error> {
     let picture = PixelOrder { width: scene.film.width, height: scene.film.height };
     let size = Vec2::new(picture.width as f32, picture.height as f32);
     let view = View { camera: camera::compile(&scene.camera, picture), size };
-    let map = |own: &Transform, keyframes: &[Keyframe]| {
-        scene.animation.matrix(keyframes, scene.animation.frame) * own.matrix()
-    };
+    let posture = Posture::new(&scene.joints, &scene.animation);
+    let map =
+        |object: &Object| scene.animation.matrix(&object.keyframes, scene.animation.frame) * object.transform.matrix();
     let clouds = |objects: &[Object]| -> Result<Vec<Cloud>, Error> {
-        objects.iter().map(|object| Cloud::of(object, map(&object.transform, &object.keyframes))).collect()
+        objects.iter().map(|object| Cloud::of(object, map(object), &posture)).collect()
     };
     let groups = scene.groups.iter().map(|(name, objects)| Ok((name, clouds(objects)?)));
     let (world, groups) = (clouds(&scene.objects)?, groups.collect::<Result<BTreeMap<_, _>, Error>>()?);
     let placed = scene.instances.iter().flat_map(|instance| {
-        let to_world = single_precision(map(&instance.transform, &instance.keyframes));
+        let to_world = single_precision(posture.instance(instance));
         groups.get(&instance.group).into_iter().flatten().map(move |cloud| (cloud, to_world))
     });
     let pieces = world.iter().map(|cloud| (cloud, Affine::IDENTITY)).chain(placed);
@@ -63,15 +63,16 @@ struct Cloud {
 }
 
 impl Cloud {
-    fn of(object: &Object, map: DAffine3) -> Result<Self, Error> {
+    fn of(object: &Object, map: DAffine3, posture: &Posture) -> Result<Self, Error> {
         let (form, map) = Form::of(&object.shape, map)?;
         let map = single_precision(map);
+        let deformed = posture.mesh(object);
         let all = match form {
             Form::Quadric(kind) => {
                 let bounds = super::geometry::quadric_bounds(kind, map);
                 return Ok(Self { points: vec![(bounds.middle() / 2.0).into()], bounds });
             }
-            _ => form.mesh().map_or(&[][..], |mesh| &mesh.positions),
+            _ => deformed.as_deref().or(form.mesh()).map_or(&[][..], |mesh| &mesh.positions),
         };
         let all = all.iter().map(|&position| map.point(position));
         Ok(Self { points: all.clone().step_by(all.len() / POINTS + 1).collect(), bounds: Bounds::around(all) })

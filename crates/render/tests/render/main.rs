@@ -3,6 +3,7 @@
 mod accelerators;
 mod camera;
 mod classic_materials;
+mod deformation;
 mod frames;
 mod furnace;
 mod gpu;

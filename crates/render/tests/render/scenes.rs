@@ -59,6 +59,7 @@ pub fn mapped(mut scene: Scene, first: usize, map: DAffine3) -> Scene {
 pub fn instanced(mut scene: Scene, first: usize, maps: &[DAffine3]) -> Scene {
     let group = format!("group {}", scene.groups.len());
     scene.instances.extend(maps.iter().map(|&map| Instance {
+        joint: None,
         group: group.clone(),
         transform: map.into(),
         keyframes: Vec::new(),

@@ -51,7 +51,8 @@ impl<T> Curve<T> {
         std::array::from_fn(|column| self.number(|knot| rows[knot][column]))
     }
 
-    fn number(&self, value: impl Fn(usize) -> f64) -> f64 {
+    /// Interpolates one number, which `value` gives for each place in [`Curve::values`].
+    pub fn number(&self, value: impl Fn(usize) -> f64) -> f64 {
         let (from, to, share) = (self.from, self.from + 1, self.share);
         if to == self.frames.len() {
             return value(from);

@@ -2,12 +2,16 @@
 
 mod camera;
 mod curve;
+mod deformation;
 mod matrices;
+mod skeleton;
 mod steps;
 
 pub use camera::CameraKeyframe;
+pub use deformation::{Deformation, MorphTarget, WeightKeyframe};
 use glam::DAffine3;
 use serde::{Deserialize, Serialize};
+pub use skeleton::{Joint, Posture};
 
 use self::curve::Curve;
 use crate::Transform;

@@ -29,6 +29,7 @@ impl Scene {
         match parts.as_slice() {
             ["objects", index, rest @ ..] => change_item(&mut self.objects, index, rest, value).within("objects"),
             ["instances", index, rest @ ..] => change_item(&mut self.instances, index, rest, value).within("instances"),
+            ["joints", index, rest @ ..] => change_item(&mut self.joints, index, rest, value).within("joints"),
             ["groups", name, index, rest @ ..] if let Some(group) = self.groups.get_mut(*name) => {
                 change_item(group, index, rest, value).within(name).within("groups")
             }
@@ -65,6 +66,7 @@ impl Scene {
             swap_if(unnamed("objects"), &mut a.objects, &mut b.objects);
             swap_if(unnamed("groups"), &mut a.groups, &mut b.groups);
             swap_if(unnamed("instances"), &mut a.instances, &mut b.instances);
+            swap_if(unnamed("joints"), &mut a.joints, &mut b.joints);
             swap_if(unnamed("lights"), &mut a.lights, &mut b.lights);
             swap_if(unnamed("environment"), &mut a.environment, &mut b.environment);
         };

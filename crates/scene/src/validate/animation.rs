@@ -49,7 +49,7 @@ impl Validator<'_> {
         })
     }
 
-    fn keyframes<K: Timed>(&self, keyframes: &[K], check: impl Fn(&K) -> Check) -> Check {
+    pub(super) fn keyframes<K: Timed>(&self, keyframes: &[K], check: impl Fn(&K) -> Check) -> Check {
         let mut last = f64::NEG_INFINITY;
         let mut timing = |keyframe: &K| {
             let (frame, time, _) = keyframe.timing();

@@ -3,6 +3,7 @@
 mod accelerator;
 mod animation;
 mod asset;
+mod deformation;
 mod light;
 mod material;
 mod medium;
@@ -16,6 +17,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 
 pub use animation::MAX_FRAME;
+pub use deformation::MAX_JOINT_DEPTH;
 
 use crate::key::Within;
 use crate::{Camera, Invalid, Scene, did_you_mean};
@@ -61,6 +63,7 @@ impl Scene {
         }
         validator.medium_name(self.atmosphere.as_deref()).within("atmosphere")?;
         validator.medium_name(self.camera.medium.as_deref()).within("medium").within("camera")?;
+        validator.joints().within("joints")?;
         each(&self.objects, |object| validator.object(object)).within("objects")?;
         for (name, objects) in &self.groups {
             each(objects, |object| validator.object(object)).within(name).within("groups")?;

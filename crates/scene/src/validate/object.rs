@@ -9,6 +9,7 @@ impl Validator<'_> {
         self.shape(&object.shape)?;
         number::transform(&object.transform).within("transform")?;
         self.moves(&object.keyframes, number::transform)?;
+        object.deformation.iter().try_for_each(|how| self.deformation(how, &object.shape)).within("deformation")?;
         match &object.material {
             Some(MaterialRef::Inline(material)) => self.whole_material(material),
             Some(named) => self.reference(named),
@@ -22,6 +23,7 @@ impl Validator<'_> {
 
     pub(super) fn instance(&self, instance: &Instance) -> Check {
         find("group", &instance.group, &self.scene.groups).within("group")?;
+        instance.joint.into_iter().try_for_each(|joint| self.joint(joint)).within("joint")?;
         number::transform(&instance.transform).within("transform")?;
         self.moves(&instance.keyframes, number::transform)
     }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod classic;
+mod deformation;
 mod format;
 mod messages;
 mod mutation;

@@ -50,7 +50,7 @@ pub fn lamps() -> Vec<Case> {
             if number == 2 {
                 let transform = std::mem::take(&mut scene.objects[0].transform);
                 scene.groups.insert("lamp".into(), std::mem::take(&mut scene.objects));
-                scene.instances.push(Instance { group: "lamp".into(), transform, keyframes: Vec::new() });
+                scene.instances.push(Instance { group: "lamp".into(), transform, keyframes: Vec::new(), joint: None });
                 cases.push(Case { name: format!("{shape}, instanced"), scene, from });
             }
         }

@@ -23,6 +23,7 @@ const KEYS: &[&str] = &[
     "name",
     "transform",
     "keyframes",
+    "deformation",
     "material",
     "emission",
     "flip_normals",
