@@ -125,6 +125,18 @@ impl Assets {
         Ok(())
     }
 
+    /// Reads some images ahead, for a reader that must look at them. What fails is left for `load` to tell.
+    pub fn preload(&mut self, names: impl IntoIterator<Item = PathBuf>) {
+        let files: BTreeSet<PathBuf> = names.into_iter().filter_map(|name| Some(self.find(&name).ok()?.1)).collect();
+        let read = |file: PathBuf| read_image(&file).ok().map(|image| (file, Arc::new(image)));
+        self.images.par_extend(files.into_par_iter().filter_map(read));
+    }
+
+    /// An image that has been read.
+    pub fn image(&self, name: &Path) -> Option<&Image> {
+        self.images.get(&self.found.get(name)?.1).map(Arc::as_ref)
+    }
+
     /// Finds every file, so that a missing one is told before any is read.
     fn plan(&mut self, uses: &[(Key, AssetMut<'_>)]) -> Result<Vec<Job>, Failure> {
         let mut jobs = HashMap::new();

@@ -45,6 +45,15 @@ impl Finder {
                 }
             }
         }
+        // Where sites that share models put the pictures, whatever the model says.
+        for (folder, aside) in
+            folders.iter().flat_map(|folder| [(folder, &["textures"][..]), (folder, &["..", "textures"])])
+        {
+            if let Some(path) = self.descend(folder, &[aside, &parts[parts.len().saturating_sub(1)..]].concat())? {
+                self.moved.push((name.to_owned(), path.clone()));
+                return Ok(path);
+            }
+        }
         Ok(folders.first().map_or(name.to_owned(), |folder| folder.join(name)))
     }
 

@@ -39,7 +39,6 @@ impl Imported {
     }
 
     /// A model, which has no camera unless `views` is given some.
-    #[allow(dead_code)]
     pub fn model(scene: Scene, warnings: Vec<String>, locate: impl Fn(&Key) -> Location + 'static) -> Self {
         Self { scene, warnings, locate: Box::new(locate), views: Vec::new(), is_model: true }
     }

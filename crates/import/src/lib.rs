@@ -7,6 +7,7 @@ mod image;
 mod imported;
 mod mesh;
 mod mitsuba;
+mod model;
 mod native;
 mod overrides;
 mod staging;
@@ -63,6 +64,7 @@ pub fn load_with(path: &Path, request: &Request) -> Result<Loaded, Error> {
     let Imported { mut scene, mut warnings, locate, views, is_model } = match format_of(path).as_str() {
         "toml" => native::import(path)?,
         "xml" => mitsuba::import(path, &mut assets)?,
+        "obj" | "ply" => model::import(path, &mut assets)?,
         _ => return Err(Error::UnknownFormat { path: path.to_owned() }),
     };
     assets.note_names(&mut scene);

@@ -1,5 +1,6 @@
 //! Reads words and numbers from lines of text, without copying.
 
+use super::soup::Mention;
 use crate::Position;
 use crate::error::Fault;
 use crate::text::quote;
@@ -7,7 +8,7 @@ use crate::text::quote;
 /// A place in a text whose lines end in LF, CRLF or CR, and go on after a backslash.
 pub struct Cursor<'a> {
     pub rest: &'a [u8],
-    line: usize,
+    pub line: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -75,6 +76,13 @@ impl<'a> Cursor<'a> {
         word
     }
 
+    /// The rest of the line, which may hold spaces and `#`, as in 3ds Max's `Material #25`.
+    pub fn name(&mut self) -> Mention {
+        let (name, rest) = self.rest.split_at(memchr::memchr2(b'\r', b'\n', self.rest).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        Mention { name: String::from_utf8_lossy(name).trim().to_owned(), position: self.position() }
+    }
+
     /// The next number on the line.
     #[inline]
     pub fn float<T: fast_float2::FastFloat + From<f32>>(&mut self) -> Result<T, Fault> {
@@ -88,7 +96,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Microsoft's `1.#QNAN` and `-nan(ind)`, Fortran's `1.5D+03`, and a number with a comment right behind it.
+    /// Microsoft's `1.#QNAN` and `-nan(ind)`, Fortran's `1.5D+03`, `1.5+e3`, and a number with a comment right behind it.
     #[cold]
     fn unusual_float(&mut self) -> Result<f32, Fault> {
         let start = self.rest;
@@ -98,7 +106,12 @@ impl<'a> Cursor<'a> {
         }
         let number = word.split('#').next().unwrap_or_default();
         self.rest = start;
-        let value = number.replace('d', "e").parse().map_err(|_| self.expected("a number"))?;
+        let value = number
+            .replace('d', "e")
+            .replace("+e", "e+")
+            .replace("-e", "e-")
+            .parse()
+            .map_err(|_| self.expected("a number"))?;
         self.rest = &start[number.len()..];
         Ok(value)
     }

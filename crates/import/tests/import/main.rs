@@ -6,6 +6,7 @@ mod media;
 mod mitsuba_documents;
 mod mitsuba_geometry;
 mod mitsuba_materials;
+mod models;
 mod mutation;
 mod obj;
 mod ply;

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use image::ImageFormat;
 
 use crate::support::*;
-use crate::{images, ply, serialized};
+use crate::{images, models, ply, serialized};
 
 pub const MITSUBA: &str = include_str!("sample.xml");
 
@@ -57,12 +57,39 @@ fn meshes() {
 }
 
 #[test]
+fn models_and_their_materials() {
+    let folder = Folder::new();
+    for name in ["a b.png", "c.png"] {
+        folder.write(name, models::png([9; 4]));
+    }
+    let mtl = "newmtl a\nKd 1 0.5 0\nKs 0.1\nNs 9\nd 0.5\nmap_Kd -s 2 2 -mm 0.1 1 a b.png\nbump c.png -bm 2\nnewmtl b\nillum 7\nNi 1.3\n\
+               Tf 1 1 0\nKe 1 1 1\nnewmtl c\nPr 0.5\nPm 1\nanisor 0.5\nmap_d c.png\nnewmtl d\nillum 3\nKd 0.1\nKs 0.9\n";
+    let faces = "usemtl a\ns 1\nf 1/1 2/2 3/3 4/4\nusemtl b\nv 1 1 1 0 1 0\nvn 0 0 1\nf 1//1 2//1 5\nusemtl c\ns off\nf 2 3 5\nusemtl d\nf 3 4 5";
+    let obj = format!("mtllib a.mtl\n{}{faces}", models::SQUARE);
+    let check = |path: &Path| load(path, &[]).map(|loaded| loaded.scene.validate().unwrap());
+    folder.write("a.mtl", mtl);
+    survives(&folder, "a.obj", obj.as_bytes(), 1000, check);
+    let path = folder.write("a.obj", obj);
+    survives(&folder, "a.mtl", mtl.as_bytes(), 1000, |_| check(&path));
+    survives(&folder, "a.ply", models::TEXTURED_PLY.as_bytes(), 1000, check);
+    let plain = [
+        ply::PLAIN_HEADER.as_bytes(),
+        bytemuck::cast_slice(&[0_f32, 0., 0., 1., 0., 0., 0., 1., 0.]),
+        b"\x03\0\0\0\0\x01\0\0\0\x02\0\0\0",
+    ];
+    survives(&folder, "a.ply", &plain.concat(), 1000, check);
+}
+
+#[test]
 fn pictures() {
     for (name, clean) in [
         ("a.png", images::column(ImageFormat::Png)),
         ("a.jpg", images::column(ImageFormat::Jpeg)),
         ("a.bmp", images::column(ImageFormat::Bmp)),
         ("a.tga", images::column(ImageFormat::Tga)),
+        ("a.webp", images::column(ImageFormat::WebP)),
+        ("a.tif", images::column(ImageFormat::Tiff)),
+        ("a.gif", images::column(ImageFormat::Gif)),
         ("a.hdr", images::RADIANCE.to_vec()),
         ("a.pfm", images::pfm("PF\n1 2\n-1\n", &[1.0; 6], f32::to_le_bytes)),
         ("a.exr", images::openexr(&[("R", [1.0; 2]), ("G", [2.0; 2]), ("B", [3.0; 2])])),

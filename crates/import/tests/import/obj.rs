@@ -16,15 +16,21 @@ fn every_spelling_of_a_file_gives_the_same_mesh() {
         &format!("\u{feff}{}", TRIANGLE.trim().replace('\n', "\r\n")),
         &TRIANGLE.replace('\n', "\r"),
         &TRIANGLE.replace(' ', " \t "),
-        "# C:\\models\\\nmtllib a b.mtl\no\nv 0 0 0 1\nv 1 0 0 .5 .5 .5\n\n  v 0 1 0# tip\ns off\nf 1 2 3 # face",
+        "# C:\\models\\\nmtllib a b.mtl\no\nv 0 0 0 1\nv 1 0 0 .5\n\n  v 0 1 0# tip\ns off\nf 1 2 3 # face",
         "v -0 .0 0.\nv +1e+000 0E5 0\nv 0 0.1D1 0\nf +1 2 3",
         "v 0 0 \\\n0\nv 1 0 0\nv 0 1 0\nf 1\\ \r\n 2 \\\n3",
-        "v 9 9 9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 8 8 8",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1",
         "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1// 2/ 3/0/0",
         "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1/1/1 2/2/2 3/3/3",
     ] {
         assert_eq!(mesh("A.OBJ", text).unwrap(), clean, "{text}");
     }
+}
+
+#[test]
+fn a_relative_index_counts_back_from_its_own_line() {
+    let mesh = mesh("a.obj", "v 9 9 9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 8 8 8").unwrap();
+    assert_eq!(mesh.triangles[0].map(|vertex| mesh.positions[vertex as usize]), [Vec3::ZERO, Vec3::X, Vec3::Y]);
 }
 
 #[test]

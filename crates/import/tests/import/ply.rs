@@ -2,6 +2,8 @@ use glam::{Vec2, Vec3};
 
 use crate::support::*;
 
+pub const PLAIN_HEADER: &str = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty float x\nproperty float y\n\
+    property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n";
 pub const FORMATS: [&str; 3] = ["ascii", "binary_little_endian", "binary_big_endian"];
 
 /// An arrowhead of area 3, whose faces come first, with many types and with properties of no use to us.

@@ -1,11 +1,11 @@
 //! The values of a PLY file, in its three encodings.
 
-use super::header::Scalar;
+use super::header::{Property, Scalar};
 use crate::Position;
 use crate::error::Fault;
 use crate::mesh::cursor::Cursor;
 
-pub trait Body {
+pub trait Body<'a> {
     /// The next value. Any index that a mesh can have is exact as an `f64`.
     fn value(&mut self, kind: Scalar) -> Result<f64, Fault>;
     /// Called after each element.
@@ -17,6 +17,25 @@ pub trait Body {
         Ok(())
     }
     fn position(&self) -> Position;
+    /// The bytes, if the values are not text.
+    fn binary(&mut self) -> Option<&mut Binary<'a>> {
+        None
+    }
+
+    /// How many values the next property has.
+    #[inline]
+    fn length(&mut self, property: &Property<'_>) -> Result<u32, Fault> {
+        let Some(kind) = property.length else { return Ok(1) };
+        let length = self.value(kind)?;
+        if f64::from(length as u32) != length {
+            return Err(self.position().fault(format!("{length} is not the length of a list")));
+        }
+        Ok(length as u32)
+    }
+
+    fn skip_values(&mut self, property: &Property<'_>) -> Result<(), Fault> {
+        (0..self.length(property)?).try_for_each(|_| self.value(property.value).map(|_| ()))
+    }
 }
 
 impl Cursor<'_> {
@@ -28,7 +47,7 @@ impl Cursor<'_> {
     }
 }
 
-impl Body for Cursor<'_> {
+impl<'a> Body<'a> for Cursor<'a> {
     #[inline]
     fn value(&mut self, _: Scalar) -> Result<f64, Fault> {
         self.skip_empty_lines();
@@ -59,12 +78,21 @@ pub struct Binary<'a> {
     pub big_endian: bool,
 }
 
-impl Binary<'_> {
+impl<'a> Binary<'a> {
+    pub fn take_slice(&mut self, size: usize) -> Result<&'a [u8], Fault> {
+        self.rest.split_off(..size).ok_or_else(|| self.too_short())
+    }
+
+    #[cold]
+    fn too_short(&self) -> Fault {
+        self.position().fault("the file ends before all that the header counts")
+    }
+
     /// The next bytes, in little-endian order.
     #[inline]
     fn take<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
         let Some((&(mut bytes), rest)) = self.rest.split_first_chunk() else {
-            return Err(self.position().fault("the file ends before all that the header counts"));
+            return Err(self.too_short());
         };
         self.rest = rest;
         if self.big_endian {
@@ -74,7 +102,11 @@ impl Binary<'_> {
     }
 }
 
-impl Body for Binary<'_> {
+impl<'a> Body<'a> for Binary<'a> {
+    fn binary(&mut self) -> Option<&mut Self> {
+        Some(self)
+    }
+
     #[inline]
     fn value(&mut self, kind: Scalar) -> Result<f64, Fault> {
         Ok(match kind {

@@ -3,11 +3,14 @@
 use crate::Position;
 use crate::error::Fault;
 use crate::mesh::cursor::Cursor;
+use crate::mesh::soup::Mention;
 use crate::text::quote;
 
 pub struct Header<'a> {
     pub encoding: Encoding,
     pub elements: Vec<Element<'a>>,
+    /// The pictures that `TextureFile` comments name.
+    pub textures: Vec<Mention>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +25,19 @@ pub struct Element<'a> {
     pub count: usize,
     pub properties: Vec<Property<'a>>,
     pub position: Position,
+}
+
+impl Element<'_> {
+    /// The numbers of some properties that are no lists, each known by any of its names, if all are there.
+    pub fn find_all<const N: usize>(&self, wanted: [&[&str]; N]) -> Option<[usize; N]> {
+        let find = |names: &[&str]| {
+            let is_named =
+                |property: &Property<'_>| names.iter().any(|name| property.name.eq_ignore_ascii_case(name.as_bytes()));
+            self.properties.iter().position(|property| property.length.is_none() && is_named(property))
+        };
+        let found = wanted.map(find);
+        found.iter().all(Option::is_some).then(|| found.map(Option::unwrap_or_default))
+    }
 }
 
 pub struct Property<'a> {
@@ -62,7 +78,7 @@ impl Scalar {
         })
     }
 
-    fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,
@@ -81,7 +97,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Header<'a>, Fault> {
         return Err(cursor.fault("this is not a PLY file: it does not start with `ply`"));
     }
     let lines_end_in_cr = matches!(cursor.rest, [b'\r', next, ..] if *next != b'\n');
-    let mut encoding = None;
+    let (mut encoding, mut textures) = (None, Vec::new());
     let mut elements: Vec<Element<'a>> = Vec::new();
     loop {
         cursor.next_line();
@@ -105,6 +121,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Header<'a>, Fault> {
                 let element = elements.last_mut().ok_or_else(|| cursor.fault("a property comes before any element"))?;
                 element.properties.push(property(cursor)?);
             }
+            b"comment" if cursor.word().eq_ignore_ascii_case(b"TextureFile") => textures.push(cursor.name()),
             b"end_header" => break,
             _ if cursor.rest.is_empty() => return Err(cursor.fault("the header has no `end_header`")),
             // Comments, which some exporters do not mark as such.
@@ -115,7 +132,8 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>) -> Result<Header<'a>, Fault> {
     if !(lines_end_in_cr && encoding != Some(Encoding::Ascii) && cursor.skip(b'\r')) {
         cursor.next_line();
     }
-    let header = Header { encoding: encoding.ok_or_else(|| cursor.fault("the header has no `format`"))?, elements };
+    let header =
+        Header { encoding: encoding.ok_or_else(|| cursor.fault("the header has no `format`"))?, elements, textures };
     header.check_counts(cursor.rest.len())?;
     Ok(header)
 }
