@@ -68,6 +68,7 @@ impl Assets {
 
     pub fn note_names(&mut self, scene: &mut Scene) {
         self.names.extend(scene.assets_mut().iter().map(|(_, asset)| asset.path().to_owned()));
+        self.names.remove(Path::new(""));
     }
 
     /// The files that the noted names lead to.

@@ -84,7 +84,7 @@ pub fn load_with(path: &Path, request: &Request) -> Result<Loaded, Error> {
         };
         overrides.blame(invalid.clone()).unwrap_or_else(|| location.error(invalid))
     })?;
-    let notes = staging.finish(&mut scene, &overrides)?;
+    let notes = staging.finish(&mut scene, &overrides, path)?;
     warnings.extend(assets.finder.warning());
     warnings.append(&mut assets.warnings);
     assets.note_names(&mut scene);

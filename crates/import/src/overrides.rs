@@ -1,6 +1,9 @@
 //! Values that the user sets over those of a scene file.
 
-use etendue_scene::{Invalid, Key, Layout, Scene};
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use etendue_scene::{AssetMut, Invalid, Key, Layout, Scene, SharedData};
 
 use crate::Error;
 
@@ -9,6 +12,10 @@ pub struct Overrides<'a>(Vec<(Key, &'a (String, String))>);
 
 impl<'a> Overrides<'a> {
     pub fn apply(pairs: &'a [(String, String)], scene: &mut Scene) -> Result<Self, Error> {
+        if pairs.is_empty() {
+            return Ok(Self(Vec::new()));
+        }
+        let embedded = Embedded::put_aside(scene, pairs);
         let mut applied = Vec::new();
         for pair @ (key, value) in pairs {
             let key = Key::parse(key).ok_or_else(|| error(pair, "expected a key such as camera.fov".into()))?;
@@ -21,8 +28,8 @@ impl<'a> Overrides<'a> {
             environment.layout.take_if(|layout| *layout == Layout::LatLong);
         }
         // A file that is named on the command line is first sought from the working folder.
-        let assets = if pairs.is_empty() { Vec::new() } else { scene.assets_mut() };
-        for (key, mut asset) in assets {
+        for (key, mut asset) in scene.assets_mut() {
+            embedded.restore(&mut asset);
             let path = asset.path_mut();
             if applied.iter().any(|(set, _)| key.0.starts_with(&set.0))
                 && let Ok(here) = path.canonicalize()
@@ -44,6 +51,31 @@ impl<'a> Overrides<'a> {
         let touches = |set: &Key| set.0.iter().zip(&invalid.key.0).all(|(a, b)| a == b);
         let (key, pair) = self.0.iter().rfind(|(key, _)| touches(key))?;
         Some(error(pair, cause(key, invalid)))
+    }
+}
+
+/// The data that has no file, under made-up names. Setting a key rewrites all around it, which must not mean millions
+/// of vertices or pixels.
+struct Embedded(HashMap<PathBuf, SharedData>);
+
+impl Embedded {
+    fn put_aside(scene: &mut Scene, pairs: &[(String, String)]) -> Self {
+        let keys: Vec<Key> = pairs.iter().filter_map(|(key, _)| Key::parse(key)).collect();
+        let mut embedded = HashMap::new();
+        for (key, mut asset) in scene.assets_mut() {
+            let is_entered = keys.iter().any(|set| set.0.len() > key.0.len() && set.0.starts_with(&key.0));
+            if let Some(data) = asset.data().filter(|_| asset.path().as_os_str().is_empty() && !is_entered) {
+                *asset.path_mut() = format!("<embedded {}>", embedded.len()).into();
+                embedded.insert(asset.path().to_owned(), data);
+            }
+        }
+        Self(embedded)
+    }
+
+    fn restore(&self, asset: &mut AssetMut<'_>) {
+        if let Some(data) = self.0.get(asset.path()) {
+            asset.embed(data.clone());
+        }
     }
 }
 

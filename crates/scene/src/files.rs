@@ -1,11 +1,16 @@
 //! Finds the meshes, images and grids that a scene refers to.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::{
     Asset, Grid, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Principled, Relief, Scene, Shape,
     Texture,
 };
+
+/// The data of an asset of any kind.
+pub type SharedData = Arc<dyn Any + Send + Sync>;
 
 /// One use of an asset.
 #[derive(Debug)]
@@ -25,6 +30,25 @@ impl AssetMut<'_> {
             Self::Mesh(asset, _) => &asset.path,
             Self::Image(asset) => &asset.path,
             Self::Grid(asset) => &asset.path,
+        }
+    }
+
+    /// Its data, if that is loaded.
+    pub fn data(&self) -> Option<SharedData> {
+        Some(match self {
+            Self::Mesh(asset, _) => asset.data.clone()?,
+            Self::Image(asset) => asset.data.clone()?,
+            Self::Grid(asset) => asset.data.clone()?,
+        })
+    }
+
+    /// Gives it data in place of a file. Data of another kind leaves it unloaded.
+    pub fn embed(&mut self, data: SharedData) {
+        *self.path_mut() = PathBuf::new();
+        match self {
+            Self::Mesh(asset, _) => asset.data = data.downcast().ok(),
+            Self::Image(asset) => asset.data = data.downcast().ok(),
+            Self::Grid(asset) => asset.data = data.downcast().ok(),
         }
     }
 

@@ -33,7 +33,7 @@ pub use animation::*;
 pub use asset::*;
 pub use camera::*;
 pub use daylight::*;
-pub use files::AssetMut;
+pub use files::{AssetMut, SharedData};
 pub use integrator::*;
 pub use key::{Invalid, Key};
 pub use light::*;

@@ -11,7 +11,7 @@ use glam::DVec3;
 
 use crate::imported::View;
 use crate::overrides::Overrides;
-use crate::{Error, Request};
+use crate::{Error, Location, Position, Request};
 
 /// The name of the camera that frames any scene.
 const AUTO: &str = "auto";
@@ -61,11 +61,15 @@ impl Staging {
     }
 
     /// Frames and lights a valid scene, and tells what was done.
-    pub fn finish(mut self, scene: &mut Scene, overrides: &Overrides<'_>) -> Result<Vec<String>, Error> {
+    pub fn finish(mut self, scene: &mut Scene, overrides: &Overrides<'_>, file: &Path) -> Result<Vec<String>, Error> {
         let mut vertical = DVec3::Y;
         if self.frame {
             framing::frame(scene);
             overrides.repeat("camera", scene)?;
+            let sight = scene.camera.look_at - scene.camera.position;
+            if sight.try_normalize().and_then(|sight| sight.cross(scene.camera.up).try_normalize()).is_none() {
+                return Err(Location::new(file, Position::Whole).error("no camera can frame the scene: it is too large, too small or too far out, or is seen along `camera.up`"));
+            }
             vertical = scene.camera.up.as_dvec3();
         }
         if self.is_model && scene.environment.is_none() && scene.lights.is_empty() {

@@ -111,6 +111,15 @@ fn only_an_unlit_model_gets_the_studio() {
 }
 
 #[test]
+fn a_mesh_without_a_file_survives_when_a_key_beside_it_is_set() {
+    let folder = Folder::new();
+    let path = folder.write("a.obj", TRIANGLE);
+    let mut expected = load(&path, &[]).unwrap().scene;
+    expected.objects[0].flip_normals = true;
+    assert_eq!(load(&path, &[("objects.0.flip_normals".into(), "true".into())]).unwrap().scene, expected);
+}
+
+#[test]
 fn faults_name_their_file_and_line() {
     assert_refused(with_material("Kd 1; map_Kd wood.jpg"), &["m.mtl:4: ", "wood.jpg"]);
     assert_refused(with_material("Kd 0,5 0,5 0,5"), &["m.mtl:3: ", "decimals with a point"]);
