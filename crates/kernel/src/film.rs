@@ -1,10 +1,10 @@
 //! From pixels to sample positions, and from samples back to pixels.
 
-use core::f32::consts::SQRT_2;
+use core::f32::consts::{SQRT_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::{Rgb, erf_inverse, sqrt};
+use crate::math::{Rgb, erf_inverse, exp, floor, max, sqrt, truncate};
 
 /// The profile of a separable pixel filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,12 +29,44 @@ pub struct Filter {
     pub radius: f32,
 }
 
+/// The share of a Gaussian within four standard deviations.
+const COVERED: f32 = 0.999_936_64;
+
 impl Filter {
+    /// The density of [`Filter::offset`], within the radius.
+    #[inline(always)]
+    fn density(&self, offset: f32) -> f32 {
+        let share = offset / self.radius;
+        let density = match self.shape {
+            FilterShape::Box => 0.5,
+            FilterShape::Tent => max(1.0 - share.abs(), 0.0),
+            FilterShape::Gaussian => exp(-8.0 * share * share) * (4.0 / (sqrt(TAU) * COVERED)),
+        };
+        density / self.radius
+    }
+
+    /// Along one axis, one of the pixels that a film position counts for, in proportion to the filter; and the sum of
+    /// the filter over all of them. The pixel may be off the picture.
+    #[inline(always)]
+    pub fn pick_pixel(&self, position: f32, mut uniform: f32) -> (i32, f32) {
+        let last = truncate(floor(position - 0.5 + self.radius));
+        let (mut picked, mut total) = (last, 0.0);
+        for pixel in truncate(floor(position - 0.5 - self.radius)) + 1..last + 1 {
+            let weight = self.density(pixel as f32 + 0.5 - position);
+            total += weight;
+            let chance = if total > 0.0 { weight / total } else { 0.0 };
+            (picked, uniform) = if uniform < chance {
+                (pixel, uniform / chance)
+            } else {
+                (picked, (uniform - chance) / (1.0 - chance))
+            };
+        }
+        (picked, total)
+    }
+
     /// An offset from the pixel's centre, with the filter as its density.
     #[inline(always)]
     pub fn offset(&self, uniform: f32) -> f32 {
-        /// The share of a Gaussian within four standard deviations.
-        const COVERED: f32 = 0.999_936_64;
         let signed = 2.0 * uniform - 1.0;
         self.radius
             * match self.shape {

@@ -6,6 +6,7 @@
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 
 pub mod bsdf;
+mod buffer;
 pub mod camera;
 pub mod distribution;
 pub mod film;
@@ -16,7 +17,9 @@ pub mod integrator;
 pub mod light;
 pub mod material;
 pub mod math;
+pub mod medium;
 pub mod motion;
+pub mod round;
 pub mod sampler;
 mod scene;
 pub mod stage;
@@ -24,5 +27,6 @@ mod table;
 pub mod texture;
 pub mod wave;
 
+pub use buffer::Buffer;
 pub use scene::{Features, SceneView};
 pub use table::{NONE, Span, Table};

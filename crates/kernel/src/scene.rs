@@ -9,7 +9,9 @@ use crate::integrator::Settings;
 use crate::light::{Environment, Light, LightKind};
 use crate::material::{Factor, Part};
 use crate::math::Affine;
+use crate::medium::Media;
 use crate::motion::Sweep;
+use crate::round::Round;
 use crate::sampler::Sampler;
 use crate::texture::Textures;
 use crate::{Span, Table};
@@ -56,8 +58,8 @@ pub struct SceneView<'a> {
     pub camera: Camera,
     /// Its motion.
     pub camera_sweeps: Table<'a, Sweep<Camera>>,
-    /// The medium that the camera is in.
-    pub camera_medium: u32,
+    /// Fog, smoke and the tints of glass.
+    pub media: Media<'a>,
     /// The pixel filter.
     pub filter: Filter,
     /// The source of sample points.
@@ -66,6 +68,8 @@ pub struct SceneView<'a> {
     pub settings: Settings,
     /// What the scene has, so that stages for the rest can be skipped.
     pub features: Features,
+    /// What the paths of a round share, in the methods that have rounds.
+    pub round: Round,
 }
 
 /// Which of the rarer things a scene has.
@@ -76,6 +80,8 @@ pub struct Features {
     pub light_kinds: u32,
     /// For each [`Input`], a bit for each model of which some part has a texture there.
     pub textured_models: [u32; Input::ALL.len()],
+    /// A bit for each model in use that has a lobe that is not a delta.
+    pub spread_models: u32,
     /// Some texture is a picture.
     pub images: bool,
     /// Some texture is a picture of floats.
@@ -88,8 +94,10 @@ pub struct Features {
     pub emitters: bool,
     /// Some object's part is chosen anew at each hit.
     pub mixed_materials: bool,
-    /// Some part absorbs.
-    pub absorption: bool,
+    /// Some ray is in a medium.
+    pub media: bool,
+    /// Some surface that rays can cross names its media.
+    pub boundaries: bool,
     /// Some instance moves while the shutter is open.
     pub moving_instances: bool,
     /// Some light does.

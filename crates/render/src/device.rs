@@ -156,10 +156,17 @@ impl Backend {
         DeviceInfo { kind, description, usable: true }
     }
 
+    /// The most samples in each pixel that a pass may have. On the CPU a round never has two of one pixel, so that the
+    /// picture does not depend on where a render was stopped.
+    pub fn longest_pass(&self, scene: &Compiled) -> u32 {
+        let round = if let Self::Gpus(gpus, _) = self { gpus.round() } else { 0 };
+        scene.shot.plan.map_or(u32::MAX, |plan| plan.longest_pass(round))
+    }
+
     pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {
         match self {
             Self::Cpu(cpu) => cpu.render(scene, schedule),
-            Self::Gpus(gpus, _) => gpus.render(schedule),
+            Self::Gpus(gpus, _) => gpus.render(scene.shot.plan.as_ref(), schedule),
         }
     }
 }

@@ -20,6 +20,14 @@ pub enum Error {
     /// The threads could not be started.
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    /// The machine has too little memory.
+    #[error("cannot get {} MiB of memory: {cause}", bytes.div_ceil(1 << 20))]
+    Memory {
+        /// How much was asked for.
+        bytes: usize,
+        /// The system's answer.
+        cause: std::io::Error,
+    },
     /// The GPU is missing, too small, or failed.
     #[error("{0}")]
     Gpu(String),

@@ -1,6 +1,8 @@
 //! The sums of all samples so far.
 
 use etendue_kernel::film::{Batch, RunSum};
+use etendue_kernel::math::Rgb;
+use etendue_kernel::round::Splats;
 use rayon::prelude::*;
 
 /// What a device returns for a batch.
@@ -9,6 +11,43 @@ pub(crate) struct Exposure {
     pub batch: Batch,
     pub runs: Vec<RunSum>,
     pub rays: u64,
+}
+
+impl Exposure {
+    pub fn of_samples(batch: Batch, radiance: &[Rgb], rays: u64) -> Self {
+        Self { batch, runs: radiance.chunks(batch.run_length() as usize).map(RunSum::of).collect(), rays }
+    }
+}
+
+/// What splats are the sum of.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    /// The light paths or mutations behind each layer.
+    pub samples: [u64; 2],
+    /// A factor on the first layer.
+    pub gain: f64,
+}
+
+/// The light that landed in any pixel.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SplatSums {
+    /// As in the kernel's [`Splats`].
+    sums: Vec<u128>,
+    tally: Tally,
+}
+
+impl SplatSums {
+    pub fn add(&mut self, sums: impl ExactSizeIterator<Item = u128>) {
+        self.sums.resize(sums.len(), 0);
+        self.sums.iter_mut().zip(sums).for_each(|(total, sum)| *total = total.saturating_add(sum));
+    }
+
+    fn mean(&self, pixel: usize, pixels: usize, channel: usize) -> f64 {
+        let layers = self.sums.chunks(3 * pixels).zip(self.tally.samples).zip([self.tally.gain, 1.0]);
+        let means =
+            layers.map(|((sums, samples), gain)| sums[3 * pixel + channel] as f64 * gain / samples.max(1) as f64);
+        means.fold(0.0, |total, mean| total + mean) * Splats::STEP * pixels as f64
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
@@ -22,6 +61,7 @@ struct Pixel {
 pub struct Film {
     order: PixelOrder,
     pixels: Vec<Pixel>,
+    pub(crate) splats: SplatSums,
     rays: u64,
     non_finite_samples: u64,
     pub(crate) interrupted: bool,
@@ -30,7 +70,7 @@ pub struct Film {
 impl Film {
     pub(crate) fn new(order: PixelOrder) -> Self {
         let pixels = bytemuck::zeroed_vec(order.len() as usize);
-        Self { order, pixels, rays: 0, non_finite_samples: 0, interrupted: false }
+        Self { order, pixels, splats: SplatSums::default(), rays: 0, non_finite_samples: 0, interrupted: false }
     }
 
     pub(crate) fn add(&mut self, Exposure { batch, runs, rays }: &Exposure) {
@@ -42,6 +82,13 @@ impl Film {
             self.non_finite_samples += run.non_finite;
         }
         self.rays += rays;
+    }
+
+    /// Takes in what one worker's splats are the sum of.
+    pub(crate) fn count_splats(&mut self, tally: Tally, non_finite: u64) {
+        let [first, second] = self.splats.tally.samples;
+        self.splats.tally = Tally { samples: [first + tally.samples[0], second + tally.samples[1]], ..tally };
+        self.non_finite_samples += non_finite;
     }
 
     /// Pixels in a row.
@@ -78,7 +125,8 @@ impl Film {
     pub fn pixels(&self) -> Vec<[f32; 3]> {
         let mean = |index: u32| {
             let Pixel { sum, samples } = self.pixels[self.order.place(index % self.width(), index / self.width())];
-            sum.map(|channel| (channel / f64::from(samples.max(1))) as f32)
+            let splat = |channel| self.splats.mean(index as usize, self.pixels.len(), channel);
+            std::array::from_fn(|channel| (sum[channel] / f64::from(samples.max(1)) + splat(channel)) as f32)
         };
         (0..self.order.len()).into_par_iter().map(mean).collect()
     }

@@ -46,9 +46,17 @@ impl Renderer {
         self.backend.follow(&self.scene, moved, &mut self.summary.tree)
     }
 
+    /// Makes the next pictures of `bdpt` show one strategy [s, t], with or without its weight; or all of them.
+    /// It lasts until another frame is set.
+    pub fn set_strategy(&mut self, strategy: Option<[u32; 2]>, weighted: bool) {
+        if let Some(plan) = &mut self.scene.shot.plan {
+            plan.show(strategy, weighted);
+        }
+    }
+
     /// Renders a picture. `watch` is called many times a second, from any thread, and can end the render early.
     pub fn render(&self, limit: Limit, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Result<Film, Error> {
-        let schedule = Schedule::new(self.scene.order, limit, watch);
+        let schedule = Schedule::new(self.scene.order, limit, self.backend.longest_pass(&self.scene), watch);
         self.backend.render(&self.scene, &schedule)?;
         Ok(schedule.into_film())
     }
@@ -61,6 +69,9 @@ impl Renderer {
                 "pixel {column},{row} is outside the {}x{} picture",
                 order.width, order.height
             )));
+        }
+        if self.scene.shot.plan.is_some() {
+            return Err(Error::Scene("this integrator's pixels do not have paths of their own; use `path`".into()));
         }
         let Backend::Cpu(cpu) = &self.backend else { return Err(Error::Gpu("only the CPU can trace a pixel".into())) };
         let first_pixel = order.place(column, row) as u32;

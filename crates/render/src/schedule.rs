@@ -61,6 +61,8 @@ pub(crate) trait Worker {
 pub(crate) struct Schedule<'a> {
     pub limit: Limit,
     pixels: u64,
+    /// The most samples in each pixel that a pass may have.
+    longest_pass: u32,
     watch: Watch<'a>,
     started: Instant,
     stopped: AtomicBool,
@@ -86,11 +88,19 @@ struct Pass {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(order: PixelOrder, limit: Limit, watch: Watch<'a>) -> Self {
+    pub fn new(order: PixelOrder, limit: Limit, longest_pass: u32, watch: Watch<'a>) -> Self {
         let pass = Pass { first_index: 0, log2_spp: 0, taken: 0 };
         let (early, film) = (BTreeMap::new(), Film::new(order));
         let state = Mutex::new(State { pass, handed_out: 0, finished_samples: 0, early, added: 0, film });
-        Self { limit, pixels: order.len().into(), watch, started: Instant::now(), stopped: false.into(), state }
+        Self {
+            limit,
+            pixels: order.len().into(),
+            longest_pass,
+            watch,
+            started: Instant::now(),
+            stopped: false.into(),
+            state,
+        }
     }
 
     /// Keeps a worker busy until the render ends.
@@ -100,13 +110,22 @@ impl<'a> Schedule<'a> {
                 Ok(Some(exposure)) => self.deliver(number, exposure),
                 Ok(None) => break,
                 Err(error) => {
-                    self.stopped.store(true, Ordering::Relaxed);
+                    self.stop();
                     return Err(error);
                 }
             }
             self.report();
         }
         Ok(())
+    }
+
+    /// Hands out no more batches.
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn with_film(&self, change: impl FnOnce(&mut Film)) {
+        change(&mut self.lock().film);
     }
 
     pub fn into_film(self) -> Film {
@@ -142,7 +161,7 @@ impl<'a> Schedule<'a> {
         /// Enough to keep a GPU busy, however small the picture.
         const PASS_SAMPLES: u64 = 1 << 25;
         let done = state.pass.first_index + (1 << state.pass.log2_spp);
-        let longest = (PASS_SAMPLES / self.pixels).max(Batch::LONGEST_RUN.into()) as u32;
+        let longest = ((PASS_SAMPLES / self.pixels).max(Batch::LONGEST_RUN.into()) as u32).min(self.longest_pass);
         let wanted = match self.limit {
             Limit::Spp(spp) => spp.saturating_sub(done),
             Limit::Seconds(seconds) => {
@@ -177,7 +196,7 @@ impl<'a> Schedule<'a> {
             Limit::Seconds(seconds) => self.started.elapsed().as_secs_f64() / seconds,
         };
         if (self.watch)(Progress { fraction: fraction.min(1.0), spp }).is_break() {
-            self.stopped.store(true, Ordering::Relaxed);
+            self.stop();
         }
         !self.stopped.load(Ordering::Relaxed)
     }

@@ -4,6 +4,12 @@ use serde::{Deserialize, Serialize};
 
 /// The most light samples at one vertex.
 pub const MAX_SHADOW_RAYS: u32 = 256;
+/// The most light paths that leave photons in one round.
+pub const MAX_PHOTONS: u32 = 1 << 24;
+/// The most Markov chains.
+pub const MAX_CHAINS: u32 = 1 << 22;
+/// The most samples from which they choose their first states.
+pub const MAX_BOOTSTRAP: u32 = 1 << 27;
 
 /// The light transport algorithm and its settings. The switches change the noise, not what the picture converges to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +38,28 @@ pub struct Integrator {
     pub mis: Mis,
     /// The depth that is shown as white, or how far ambient occlusion looks. By default it follows the scene's size.
     pub distance: Option<f32>,
+    /// For `bdpt` and `vcm`: the light vertices that each camera vertex is connected to.
+    pub connections: u32,
+    /// For `bdpt`: shows only the strategy [s, t], with s vertices from the light and t from the camera.
+    pub strategy: Option<[u32; 2]>,
+    /// Whether that strategy has its weight.
+    pub weighted: bool,
+    /// For `photon`, `sppm` and `vcm`: the light paths for each sample of all pixels. By default one for each pixel.
+    pub photons: Option<u32>,
+    /// The radius within which photons count at first, in pixels.
+    pub radius: Option<f32>,
+    /// How slowly it shrinks: above 0, and at most 1, which keeps it as it is.
+    pub alpha: Option<f32>,
+    /// For `mlt`: the paths that are mutated.
+    pub mutate: Mutate,
+    /// The Markov chains. The default suits the device and the picture's size.
+    pub chains: Option<u32>,
+    /// The samples from which they choose their first states.
+    pub bootstrap: Option<u32>,
+    /// The share of mutations that start afresh.
+    pub large_steps: f32,
+    /// The most that the others move a random number.
+    pub mutation_size: f32,
 }
 
 impl Default for Integrator {
@@ -48,6 +76,17 @@ impl Default for Integrator {
             shadow_rays: 1,
             mis: Mis::Power,
             distance: None,
+            connections: 1,
+            strategy: None,
+            weighted: true,
+            photons: None,
+            radius: None,
+            alpha: None,
+            mutate: Mutate::Bdpt,
+            chains: None,
+            bootstrap: None,
+            large_steps: 0.3,
+            mutation_size: 0.03,
         }
     }
 }
@@ -64,6 +103,18 @@ pub enum Method {
     Whitted,
     /// Cook's ray tracer, which adds soft shadows and glossy reflection and refraction.
     Distributed,
+    /// Light tracing: paths from the lights, joined to the camera.
+    Light,
+    /// Bidirectional path tracing.
+    Bdpt,
+    /// Metropolis light transport in primary sample space.
+    Mlt,
+    /// Jensen's photon mapping, with a caustic map and final gathering.
+    Photon,
+    /// Stochastic progressive photon mapping.
+    Sppm,
+    /// Vertex connection and merging.
+    Vcm,
     /// The shading normal n, as (n + 1) / 2.
     Normals,
     /// The distance along the camera ray, over `distance`.
@@ -75,6 +126,30 @@ pub enum Method {
     AmbientOcclusion,
     /// The nodes and leaves that the camera ray visits, in false colour.
     TraversalCost,
+}
+
+impl Method {
+    /// Whether the picture is of light, and not a view of the geometry.
+    pub fn shows_light(self) -> bool {
+        !matches!(self, Self::Normals | Self::Depth | Self::Uv | Self::AmbientOcclusion | Self::TraversalCost)
+    }
+}
+
+impl std::fmt::Display for Method {
+    /// Its name in the native format.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// The paths that Metropolis mutates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mutate {
+    /// Those of one bidirectional strategy, which the chain chooses too.
+    Bdpt,
+    /// The path tracer's.
+    Path,
 }
 
 /// How the direction of a bounce is drawn. Mirrors and smooth glass always take their own.

@@ -67,6 +67,7 @@ macro_rules! models {
 
 models! {
     Diffuse: Diffuse,
+    Phase: Phase,
     Mirror: Mirror,
     Conductor: Conductor,
     GgxConductor: RoughConductor<Ggx>,
@@ -85,6 +86,9 @@ models! {
 }
 
 impl Bsdf {
+    /// The number of the model by which media scatter.
+    pub const PHASE: u32 = Kind::Phase as u32;
+
     /// Whether every lobe of the model with this number is a delta.
     #[inline(always)]
     pub fn is_only_delta(kind: u32) -> bool {

@@ -62,8 +62,7 @@ impl SceneView<'_> {
     pub fn stops(&self, ray: &Ray, hit: &Hit, query: Query) -> bool {
         let number = self.primitives.at(hit.primitive).object;
         let object = self.objects.at(number);
-        // A lamp shines whatever its opacity, so paths stop there to collect its light, and may then go on.
-        if !object.is_cut_out() || (query == Query::Closest && object.emits()) {
+        if !object.is_cut_out() || self.halts(object, query) {
             return true;
         }
         let surface = self.local_surface(ray, hit);

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 pub use hit::{Hit, Query};
 pub use placement::{Instance, Placement};
 pub use quadric::{Quadric, QuadricKind};
-pub use surface::Surface;
+pub use surface::{Surface, cosine};
 
 use crate::math::{Vec2, Vec3};
 use crate::{NONE, Span};
@@ -97,11 +97,16 @@ pub struct Object {
     pub light_step: u32,
     /// 1, or −1 if its front is where corners run clockwise, or the inside of a quadric.
     pub side: f32,
-    /// 1 if some rays pass through it, else 0.
-    pub cut_out: u32,
+    /// Any of [`Object::CUT_OUT`] and [`Object::BOUNDARY`].
+    pub flags: u32,
 }
 
 impl Object {
+    /// Some rays pass through it.
+    pub const CUT_OUT: u32 = 1;
+    /// It names its media, and rays can cross it.
+    pub const BOUNDARY: u32 = 2;
+
     /// Whether it gives light.
     #[inline(always)]
     pub fn emits(&self) -> bool {
@@ -111,6 +116,12 @@ impl Object {
     /// Whether some rays pass through it.
     #[inline(always)]
     pub fn is_cut_out(&self) -> bool {
-        self.cut_out != 0
+        self.flags & Self::CUT_OUT != 0
+    }
+
+    /// Whether it names its media, and rays can cross it.
+    #[inline(always)]
+    pub fn is_boundary(&self) -> bool {
+        self.flags & Self::BOUNDARY != 0
     }
 }

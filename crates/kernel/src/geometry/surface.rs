@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::{Vec2, Vec3};
+use crate::math::{Vec2, Vec3, max};
 
 /// The geometry at a point of a surface.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -12,7 +12,7 @@ pub struct Surface {
     pub position: Vec3,
     /// How far along `normal` a ray must start to be sure of missing this surface.
     pub error: f32,
-    /// The true normal, on the front side.
+    /// The true normal, on the front side; zero for a point in a medium.
     pub normal: Vec3,
     /// The interpolated normal, on the front side.
     pub shading_normal: Vec3,
@@ -24,7 +24,25 @@ pub struct Surface {
     pub uv: Vec2,
 }
 
+/// The absolute cosine of a direction, kept above 0; 1 for the zero normal of a point in a medium.
+#[inline(always)]
+pub fn cosine(normal: Vec3, direction: Vec3) -> f32 {
+    if normal.length_squared() == 0.0 { 1.0 } else { max(normal.dot(direction).abs(), 1e-7) }
+}
+
 impl Surface {
+    /// Whether it stands for a point in a medium.
+    #[inline(always)]
+    pub fn is_in_medium(&self) -> bool {
+        self.normal.length_squared() == 0.0
+    }
+
+    /// The [`cosine`] of a direction with the true normal.
+    #[inline(always)]
+    pub fn cosine(&self, direction: Vec3) -> f32 {
+        cosine(self.normal, direction)
+    }
+
     /// Whether a path that arrives in one direction and leaves in another passes through the true surface.
     /// A leaning shading normal can make an opaque model ask for that, which would let light through walls.
     #[inline(always)]

@@ -6,6 +6,7 @@ use super::Trees;
 use crate::SceneView;
 use crate::film::{Batch, RunSum};
 use crate::math::Rgb;
+use crate::round::Chore;
 use crate::wave::Class;
 
 /// The one parameter of every entry point.
@@ -20,6 +21,8 @@ pub struct Launch<'a> {
     pub wave: WaveMemory,
     /// The samples that the wave is working through.
     pub batch: Batch,
+    /// The work of the entry point `chore`, for as many indices as the batch has samples.
+    pub chore: Chore,
 }
 
 /// Where a wave is, in the device's memory. Each store has `capacity` words for each word of its layout.
@@ -48,7 +51,7 @@ pub struct WaveMemory {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Counters {
-    /// The rays traced for this batch.
+    /// The rays traced for this batch. The host reads it as the first word.
     pub rays: u64,
     /// The paths that go on from the last bounce.
     pub survivors: u32,

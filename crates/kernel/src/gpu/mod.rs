@@ -27,6 +27,13 @@ macro_rules! gpu_entry_points {
             shade: |thread| thread.shade($crate::integrator::Shade);
             shade_ordinary: |thread| thread.shade_ordinary($crate::integrator::Shade);
             show: |thread| thread.shade($crate::integrator::Show);
+            dim: |thread| thread.visit($crate::integrator::Dim);
+            fly: |thread| thread.visit($crate::integrator::Fly);
+            emit: |thread| thread.refill($crate::integrator::Emit);
+            carry: |thread| thread.shade($crate::integrator::Carry);
+            join: |thread| thread.shade($crate::integrator::Join);
+            gather: |thread| thread.shade($crate::integrator::Gather);
+            chore: |thread| thread.chore();
             find_hits: |thread| thread.trace::<false, true>();
             find_triangle_hits: |thread| thread.trace::<false, false>();
             test_shadows: |thread| thread.trace::<true, true>();

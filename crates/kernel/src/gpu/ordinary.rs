@@ -20,10 +20,17 @@ impl SceneView<'_> {
     pub fn as_ordinary(&self) -> Self {
         let (follow, hemisphere, shadow_rays) = (Follow::All, Hemisphere::Bsdf, self.settings.shadow_rays.min(1));
         Self {
-            settings: Settings { follow, hemisphere, shadow_rays, every_light: false, ..self.settings },
+            settings: Settings {
+                follow,
+                hemisphere,
+                shadow_rays,
+                light_samples: shadow_rays,
+                every_light: false,
+                ..self.settings
+            },
             sampler: Sampler { pattern: Pattern::Sobol, ..self.sampler },
             features: Features {
-                absorption: false,
+                media: false,
                 solid_textures: false,
                 moving_instances: false,
                 moving_lights: false,

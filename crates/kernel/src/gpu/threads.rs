@@ -9,7 +9,7 @@ use bytemuck::Pod;
 use super::{Counters, Launch, Warp};
 use crate::film::RunSum;
 use crate::wave::{Class, Column, Group, Lane, LaneMemory, Stage, Step, queue, scratch};
-use crate::{SceneView, Table};
+use crate::{Buffer, NONE, SceneView, Table};
 
 /// One thread of a launch.
 pub struct Thread<'a, W> {
@@ -84,7 +84,7 @@ impl<'a, W: Warp> Thread<'a, W> {
 
     /// Runs a step on a lane, which the record in lane `source` of the unsorted queue moves to.
     #[inline(always)]
-    unsafe fn run(&self, step: impl Step, class: Class, lane: u32, source: u32, fresh_slot: u32) {
+    unsafe fn run<S: Step>(&self, step: S, class: Class, lane: u32, source: u32, fresh_slot: u32) {
         // Every index into it is a constant, so the compiler keeps what is used of it in registers.
         let mut scratch = [0; scratch::WORDS];
         let memory = LaneMemory { fresh_slot, ..self.memory(lane, scratch.as_mut_ptr()) };
@@ -92,7 +92,7 @@ impl<'a, W: Warp> Thread<'a, W> {
         // SAFETY: the caller gives lanes below the capacity, of which the first is this thread's alone.
         let (lane, unsorted) = unsafe { (Lane::new(memory), Lane::new(unsorted)) };
         let scene = &self.launch.scene;
-        step.run(scene, &self.launch.batch, class, &mut OnePath { scene, lane, unsorted });
+        step.run(scene, &self.launch.batch, class, &mut OnePath { scene, lane, unsorted, has_trail: S::HAS_TRAIL });
     }
 
     /// This thread's part of [`Device::refill`](crate::wave::Device::refill).
@@ -185,6 +185,14 @@ impl<'a, W: Warp> Thread<'a, W> {
         Thread { launch: &launch, warp: self.warp, index: self.index }.shade(step);
     }
 
+    /// Does the launch's chore for this thread's index.
+    #[inline(always)]
+    pub fn chore(&self) {
+        if self.index < self.launch.batch.count {
+            self.launch.chore.run(&self.launch.scene, self.index);
+        }
+    }
+
     /// Sums one run of a finished batch.
     #[inline(always)]
     pub fn sum(&self) {
@@ -204,11 +212,12 @@ struct OnePath<'a> {
     scene: &'a SceneView<'a>,
     lane: Lane,
     unsorted: Lane,
+    has_trail: bool,
 }
 
 impl Group for OnePath<'_> {
     #[inline(always)]
-    fn run(&mut self, stage: impl Stage) {
+    fn run<S: Stage>(&mut self, stage: S) {
         stage.run(self.scene, &mut self.lane);
     }
 
@@ -222,5 +231,15 @@ impl Group for OnePath<'_> {
     #[inline(always)]
     fn arrive(&mut self) {
         self.lane.set(scratch::ARRIVED, self.unsorted.get(queue::RECORD));
+        if self.has_trail {
+            self.lane.set(scratch::TRAIL, self.unsorted.get(queue::TRAIL));
+        }
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, counters: &Buffer<u32>, counter: u32, place: Column<u32>) {
+        if self.lane.get(place) != NONE {
+            self.lane.set(place, counters.add(counter, 1));
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! After tracing: banking the light of shadow rays, and deciding what each path needs next.
 
+use super::bidirectional::SplatShadow;
 use super::next_event::AddLight;
-use super::{View, view};
+use super::{Flow, view};
 use crate::film::Batch;
+use crate::geometry::Query;
 use crate::math::ONE_BELOW;
-use crate::sampler::Purpose;
 use crate::stage::{stage, surface};
 use crate::wave::queue::{CLASS, HIT, PART, PATH, RAY};
 use crate::wave::scratch::OBJECT;
@@ -20,15 +21,21 @@ impl Step for Settle {
 
     #[inline(always)]
     fn run(self, scene: &SceneView, _: &Batch, _: Class, group: &mut impl Group) {
-        for ray in 0..scene.settings.shadow_rays {
-            group.run(AddLight(ray));
+        if scene.settings.flow == Flow::Carry && !scene.is_mutating() {
+            if scene.settings.joins_lens {
+                group.run(SplatShadow);
+            }
+        } else {
+            for ray in 0..scene.settings.shadow_rays {
+                group.run(AddLight(ray));
+            }
         }
         surface::identify(scene, group, HIT);
         group.run(Classify);
         if scene.features.mixed_materials {
             group.run(ChoosePart);
         }
-        if scene.settings.view != View::Light {
+        if scene.settings.flow == Flow::Show {
             group.run(view::Classify);
         }
     }
@@ -40,8 +47,9 @@ stage!(
         let object = lane.get(OBJECT);
         let (emits, hidden) = (object.emits(), scene.settings.hide_emitters & (bounces == 0));
 
-        let at_limit = if emits { Class::ENDING } else { Class::FINISHED };
-        let on_hit = if bounces < scene.settings.max_bounces { Class(object.class) } else { at_limit };
+        let at_limit = if scene.halts(&object, Query::Closest) { Class::ENDING } else { Class::FINISHED };
+        let goes_on = (bounces < scene.settings.max_bounces) | (object.class == Class::PASSING.0);
+        let on_hit = if goes_on { Class(object.class) } else { at_limit };
         let on_hit = if emits & hidden { Class::PASSING } else { on_hit };
         let sees_sky = scene.environment.shines() & !hidden & (lane.get(RAY).length > 0.0);
         let on_miss = if sees_sky { Class::ESCAPING } else { Class::FINISHED };
@@ -51,10 +59,11 @@ stage!(
 );
 
 stage!(
+    #[scalar]
     fn ChoosePart(scene: &SceneView, lane: &mut Lane) {
         let (hit, class) = (lane.get(HIT), lane.get(CLASS));
         let object = lane.get(OBJECT);
-        let may_pass = object.is_cut_out() & object.emits();
+        let may_pass = object.is_cut_out() & scene.halts(&object, Query::Closest);
         if (object.parts.count == 1 && !may_pass) || !(class.scatters() || class == Class::ENDING) {
             return;
         }
@@ -63,9 +72,7 @@ stage!(
         let front = surface.shading_normal.dot(ray.direction) < 0.0;
         let point = scene.texture_point(scene.primitives.at(hit.primitive), &surface);
 
-        // Each surface that a ray passes needs a point of its own.
-        let id = path.id.varied(path.passed.to_bits());
-        let [uniform, ..] = scene.sampler.draw(scene.sampler.pattern, id, path.bounces, Purpose::Material.number());
+        let [uniform, ..] = scene.draw_encounter(&path);
         // Where the tracer has tested the opacity already, only the choice among the parts is left.
         let total = if may_pass { 1.0 } else { scene.opacity(object.parts, point, front) * ONE_BELOW };
         match scene.part_at(object.parts, point, front, uniform * total) {

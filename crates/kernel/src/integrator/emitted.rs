@@ -1,34 +1,54 @@
 //! The light that a path's own ray finds.
 
-use super::Weighing;
+use super::bidirectional::weight_of_found;
+use super::{Flow, Weighing, vertex};
 use crate::geometry::Ray;
 use crate::math::Rgb;
 use crate::stage::{stage, texture};
-use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SURFACE, WEIGHING};
-use crate::wave::{Group, Lane};
+use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SKY_PDF, SURFACE, WEIGHING};
+use crate::wave::{Class, Group, Lane};
 use crate::{NONE, SceneView};
 
-/// Sets `FOUND` to what radiance along the ray adds to the sample, given the density of a light sample there.
+/// Sets `FOUND` to the radiance along the ray that reaches the sample, and `WEIGHING` from the density of a light sample there.
 #[inline(always)]
 fn find(scene: &SceneView, lane: &mut Lane, radiance: Rgb, pdf_solid_angle: f32) {
-    let (path, rays) = (lane.get(PATH), scene.settings.shadow_rays);
+    let (path, rays) = (lane.get(PATH), scene.settings.light_samples);
     let light_pdf_solid_angle = if rays == 0 { 0.0 } else { pdf_solid_angle * rays as f32 };
     let (_, weight) = scene.settings.heuristic.weights(light_pdf_solid_angle, path.pdf_solid_angle);
     lane.set(WEIGHING, Weighing { light_pdf_solid_angle, scatter_pdf_solid_angle: path.pdf_solid_angle, weight });
-    lane.set(FOUND, path.throughput * radiance * weight);
+    lane.set(FOUND, path.throughput * radiance);
+}
+
+/// Weighs `FOUND` and adds it to the sample. `ray_density` is that of the light's own rays.
+#[inline(always)]
+fn add(scene: &SceneView, lane: &mut Lane, flow: Flow, ray_density: impl FnOnce() -> f32) {
+    let weight =
+        if flow == Flow::Join { weight_of_found(scene, lane, ray_density()) } else { lane.get(WEIGHING).weight };
+    lane.set(FOUND, lane.get(FOUND) * weight);
+    lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND));
+}
+
+/// Adds the light of the surface that a path has met, if it is on one.
+#[inline(always)]
+pub(super) fn add_surface(scene: &SceneView, class: Class, group: &mut impl Group, flow: Flow) {
+    if scene.features.emitters && !vertex::is_in_medium(scene, class) {
+        group.run(AddSurface(flow));
+    }
 }
 
 stage!(
-    #[adds_radiance]
-    pub(super) fn AddSurface(scene: &SceneView, lane: &mut Lane) {
+    #[scalar]
+    fn AddSurface(scene: &SceneView, lane: &mut Lane, flow: Flow) {
         if !lane.get(OBJECT).emits() {
             return;
         }
         let (ray, path, surface) = (lane.get(RAY), lane.get(PATH), lane.get(SURFACE));
-        if surface.normal.dot(ray.direction) >= 0.0 || (scene.settings.hide_emitters && path.bounces == 0) {
+        let light = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
+        let is_dark = surface.normal.dot(ray.direction) >= 0.0 && light.both_sides == 0;
+        if is_dark || (scene.settings.hide_emitters && path.bounces == 0) {
             return;
         }
-        let light = scene.light_when(scene.light_at(&lane.get(OBJECT), &lane.get(HIT)), ray.time);
+        let light = scene.light_when(light, ray.time);
         let tint = if light.texture == NONE {
             Rgb::WHITE
         } else {
@@ -38,13 +58,13 @@ stage!(
         let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);
         let light_pdf = if light.probability > 0.0 { light.probability * pdf_solid_angle } else { 0.0 };
         find(scene, lane, light.color * tint, light_pdf);
-        lane.add_radiance(path.slot, lane.get(FOUND));
+        add(scene, lane, flow, || light.ray_density(&scene.round.bounds, surface.normal, 0.0));
     }
 );
 
 /// Adds the sky to paths that leave the scene.
 #[inline(always)]
-pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group) {
+pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group, flow: Flow) {
     if scene.environment.is_mapped() {
         if !scene.sky_motion.is_empty() {
             group.run(TurnAgainstSky);
@@ -53,12 +73,13 @@ pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group) {
     } else {
         group.run(FindPlainSky);
     }
-    group.run(AddFound);
+    group.run(AddSky(flow));
 }
 
 #[inline(always)]
 fn find_sky(scene: &SceneView, lane: &mut Lane, (radiance, pdf_solid_angle): (Rgb, f32)) {
-    find(scene, lane, radiance, scene.environment.probability * pdf_solid_angle);
+    lane.set(SKY_PDF, scene.environment.probability * pdf_solid_angle);
+    find(scene, lane, radiance, lane.get(SKY_PDF));
 }
 
 stage!(
@@ -82,8 +103,9 @@ stage!(
 );
 
 stage!(
-    #[adds_radiance]
-    pub(super) fn AddFound(_: &SceneView, lane: &mut Lane) {
-        lane.add_radiance(lane.get(PATH).slot, lane.get(FOUND));
+    #[scalar]
+    fn AddSky(scene: &SceneView, lane: &mut Lane, flow: Flow) {
+        let pdf_solid_angle = lane.get(SKY_PDF);
+        add(scene, lane, flow, || pdf_solid_angle / scene.round.bounds.cross_section());
     }
 );

@@ -4,7 +4,7 @@ use core::f32::consts::{FRAC_1_PI, TAU};
 
 use super::Hemisphere;
 use crate::SceneView;
-use crate::bsdf::{Bsdf, BsdfSample, BsdfValue, Scatter, Transport};
+use crate::bsdf::{BsdfSample, BsdfValue, Scatter};
 use crate::light::LightSample;
 use crate::math::{Rgb, Vec3, warp};
 use crate::stage::material::{self, ModelStage, for_model};
@@ -14,7 +14,7 @@ use crate::wave::{Class, Group, Lane};
 
 #[inline(always)]
 fn applies(scene: &SceneView, class: Class) -> bool {
-    scene.settings.hemisphere != Hemisphere::Bsdf && !Bsdf::is_only_delta(class.model())
+    scene.settings.hemisphere != Hemisphere::Bsdf && !class.is_only_delta()
 }
 
 /// Gives `RESPONSE` the density with which the direction of `LIGHT_SAMPLE` is really drawn.
@@ -22,7 +22,7 @@ fn applies(scene: &SceneView, class: Class) -> bool {
 pub(super) fn restate_density(scene: &SceneView, class: Class, group: &mut impl Group) {
     if applies(scene, class) {
         for_model(class, group, FindSpreadChance);
-        group.run(Restate(Bsdf::is_opaque(class.model())));
+        group.run(Restate(class.is_opaque()));
     }
 }
 
@@ -30,8 +30,8 @@ pub(super) fn restate_density(scene: &SceneView, class: Class, group: &mut impl 
 #[inline(always)]
 pub(super) fn redraw(scene: &SceneView, class: Class, group: &mut impl Group) {
     if applies(scene, class) {
-        group.run(Aim(Bsdf::is_opaque(class.model())));
-        material::evaluate(scene, class, group, Transport::Radiance);
+        group.run(Aim(class.is_opaque()));
+        material::evaluate(scene, class, group);
         restate_density(scene, class, group);
         group.run(Weigh);
     }

@@ -1,19 +1,22 @@
 //! Next-event estimation: light samples, each tested by a shadow ray.
 
-use super::{Follow, Weighing, absorption, hemisphere};
+use super::{Follow, Weighing, hemisphere, media};
 use crate::SceneView;
-use crate::bsdf::{Bsdf, BsdfValue, Transport};
+use crate::bsdf::BsdfValue;
 use crate::geometry::{ROUNDING, Ray};
-use crate::light::LightKind;
+use crate::light::{LightKind, LightSample};
 use crate::math::{Direction, Rgb, floor, max, min};
 use crate::sampler::Purpose;
 use crate::stage::{lighting, material, sampling, stage};
 use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, WEIGHING, WHOLE_VALUE};
-use crate::wave::{Class, Group, Lane, Moment, queue, shadow};
+use crate::wave::{Class, Group, Lane, Moment, shadow};
 
 /// Queues a vertex's shadow rays.
 #[inline(always)]
 pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) {
+    if class.is_only_delta() {
+        return skip(scene, group);
+    }
     let settings = &scene.settings;
     for ray in 0..settings.shadow_rays {
         sampling::draw(scene, group, Purpose::Light(ray));
@@ -26,13 +29,11 @@ pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) 
         }
         lighting::sample(scene, group);
         respond(scene, class, group);
-        group.run(Connect(ray, Bsdf::is_opaque(class.model())));
+        group.run(Connect(ray, class.is_opaque()));
         if settings.follow == Follow::Mirrors {
             group.run(LetSkyThrough(ray));
         }
-        if scene.features.absorption {
-            group.run(absorption::AbsorbShadow(ray));
-        }
+        media::immerse_shadow(scene, class, group, ray);
         group.note(Moment::SampledLight(ray));
     }
 }
@@ -46,7 +47,7 @@ fn respond(scene: &SceneView, class: Class, group: &mut impl Group) {
         if pass == 1 {
             group.run(KeepWhole);
         }
-        material::evaluate(scene, class, group, Transport::Radiance);
+        material::evaluate(scene, class, group);
         hemisphere::restate_density(scene, class, group);
         if in_parts {
             group.run(material::SwapModels);
@@ -123,8 +124,14 @@ stage!(
 #[inline(always)]
 pub(super) fn skip(scene: &SceneView, group: &mut impl Group) {
     for ray in 0..scene.settings.shadow_rays {
-        group.run(ClearShadow(ray));
+        clear(group, ray);
     }
+}
+
+/// Leaves one of them empty.
+#[inline(always)]
+pub(super) fn clear(group: &mut impl Group, ray: u32) {
+    group.run(ClearShadow(ray));
 }
 
 stage!(
@@ -135,8 +142,6 @@ stage!(
 
 stage!(
     fn Connect(scene: &SceneView, lane: &mut Lane, number: u32, opaque: bool) {
-        /// Keeps a point light that lies in a surface from being hidden by it.
-        const SHORTENING: f32 = 1.0 - 1e-5;
         let (light, sample, response) = (lane.get(LIGHT), lane.get(LIGHT_SAMPLE), lane.get(RESPONSE));
         let weighing = weigh(scene, lane);
         lane.set(WEIGHING, weighing);
@@ -144,30 +149,37 @@ stage!(
             * response.value
             * sample.weight
             * (weighing.weight / expected_picks(scene, lane));
-
-        let surface = lane.get(SURFACE);
-        let origin = surface.origin_towards(sample.direction);
-        let clearance = light.error + 16.0 * ROUNDING * (sample.distance + sample.normal.abs().dot(origin.abs()));
-        let span = (surface.position - origin) + sample.direction * sample.distance + sample.normal * clearance;
-        let (direction, length) = if sample.distance == Ray::UNBOUNDED {
-            (sample.direction, Ray::UNBOUNDED)
-        } else {
-            let direction = span.unit_or(sample.direction);
-            (direction, span.dot(direction) * SHORTENING)
-        };
-        let leaks = opaque & surface.is_crossed(lane.get(RAY).direction, sample.direction);
-        let length = if brought.is_black() | leaks { 0.0 } else { length };
-        lane.set_shadow(number, shadow::RAY, Ray { origin, direction, length, ..lane.get(RAY) });
-        lane.set_shadow(number, shadow::LIGHT, brought);
+        queue(lane, number, &sample, light.error, opaque, brought);
     }
 );
 
+/// Queues the shadow ray from the vertex to a sample whose surface is known to within `error`.
+#[inline(always)]
+pub(super) fn queue(lane: &mut Lane, number: u32, sample: &LightSample, error: f32, opaque: bool, brought: Rgb) {
+    /// Keeps a point light that lies in a surface from being hidden by it.
+    const SHORTENING: f32 = 1.0 - 1e-5;
+    let surface = lane.get(SURFACE);
+    let origin = surface.origin_towards(sample.direction);
+    let clearance = error + 16.0 * ROUNDING * (sample.distance + sample.normal.abs().dot(origin.abs()));
+    let span = (surface.position - origin) + sample.direction * sample.distance + sample.normal * clearance;
+    let (direction, length) = if sample.distance == Ray::UNBOUNDED {
+        (sample.direction, Ray::UNBOUNDED)
+    } else {
+        let direction = span.unit_or(sample.direction);
+        (direction, span.dot(direction) * SHORTENING)
+    };
+    let leaks = opaque & surface.is_crossed(lane.get(RAY).direction, sample.direction);
+    let length = if brought.is_black() | leaks { 0.0 } else { length };
+    lane.set_shadow(number, shadow::RAY, Ray { origin, direction, length, ..lane.get(RAY) });
+    lane.set_shadow(number, shadow::LIGHT, brought);
+}
+
 stage!(
-    #[adds_radiance]
+    #[scalar]
     pub(super) fn AddLight(_: &SceneView, lane: &mut Lane, ray: u32) {
         // All bits or none, since a branch here could not be predicted.
-        let mask = u32::from(lane.get_shadow(ray, shadow::RAY).length > 0.0).wrapping_neg();
+        let mask = u32::from(lane.get_shadow(ray, shadow::RAY).length != 0.0).wrapping_neg();
         let light: Rgb = lane.get_shadow(ray, shadow::LIGHT).map(|value| f32::from_bits(value.to_bits() & mask));
-        lane.add_radiance(lane.get(queue::PATH).slot, light);
+        lane.add_radiance(lane.get(crate::wave::queue::PATH).slot, light);
     }
 );

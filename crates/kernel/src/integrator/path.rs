@@ -1,11 +1,11 @@
 //! Path tracing with next-event estimation and multiple importance sampling. Direct lighting, Whitted's ray tracer
 //! and Cook's are the same step under other [`Settings`](super::Settings).
 
-use super::{Follow, absorption, emitted, next_event, scatter};
+use super::{Flow, Follow, emitted, next_event, scatter, vertex};
 use crate::SceneView;
-use crate::bsdf::Bsdf;
+use crate::bsdf::Transport;
 use crate::film::Batch;
-use crate::stage::{material, surface};
+use crate::stage::material;
 use crate::wave::{Class, Group, Moment, Step};
 
 /// Everything that happens at the end of a ray.
@@ -19,30 +19,21 @@ impl Step for Shade {
     fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
         group.arrive();
         if class == Class::ESCAPING {
-            emitted::add_sky(scene, group);
+            emitted::add_sky(scene, group, Flow::Shade);
             return group.note(Moment::Arrived);
         }
-        surface::find(scene, group);
-        if scene.features.absorption {
-            group.run(absorption::Absorb);
-        }
-        if scene.features.emitters {
-            group.run(emitted::AddSurface);
-        }
+        vertex::locate(scene, class, group);
+        emitted::add_surface(scene, class, group, Flow::Shade);
         group.note(Moment::Arrived);
         if class == Class::PASSING {
             next_event::skip(scene, group);
-            group.run(scatter::PassThrough);
+            scatter::pass(scene, group, Flow::Shade);
         } else if class.scatters() {
-            material::prepare(scene, class, group);
+            material::prepare(scene, class, group, Transport::Radiance);
             if scene.settings.follow != Follow::All {
                 material::for_model(class, group, material::SetGlossyAside);
             }
-            if Bsdf::is_only_delta(class.model()) {
-                next_event::skip(scene, group);
-            } else {
-                next_event::estimate(scene, class, group);
-            }
+            next_event::estimate(scene, class, group);
             scatter::extend(scene, class, group);
         }
     }

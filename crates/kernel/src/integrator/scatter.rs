@@ -1,14 +1,14 @@
 //! Giving a path its next ray, or ending it.
 
-use super::{Follow, absorption, hemisphere};
+use super::{Flow, Follow, hemisphere, media};
 use crate::SceneView;
-use crate::bsdf::{Bsdf, Transport};
+use crate::bsdf::Transport;
 use crate::geometry::Ray;
 use crate::math::{Direction, clamp, max, min, square};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage};
 use crate::wave::queue::{self, Path};
-use crate::wave::scratch::{FRAME, HIT, PATH, POINT, RAY, SCATTERED, SURFACE, SURVIVAL};
+use crate::wave::scratch::{FRAME, HIT, PATH, POINT, RAY, SCATTERED, SURFACE, SURVIVAL, TRAIL};
 use crate::wave::{Class, Group, Lane, Moment};
 
 /// Samples the BSDF and queues the ray.
@@ -20,11 +20,25 @@ pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
     sampling::draw(scene, group, Purpose::Scatter);
     material::sample(scene, class, group, Transport::Radiance);
     hemisphere::redraw(scene, class, group);
-    group.run(Extend(Bsdf::is_opaque(class.model())));
-    if scene.features.absorption {
-        group.run(absorption::Cross);
-    }
+    launch(scene, class, group);
     group.note(Moment::Scattered);
+}
+
+/// Queues the ray of `SCATTERED`.
+#[inline(always)]
+pub(super) fn launch(scene: &SceneView, class: Class, group: &mut impl Group) {
+    group.run(Extend(class.is_opaque()));
+    media::immerse(scene, class, group);
+}
+
+/// Queues the ray again, beyond the surface that it passes.
+#[inline(always)]
+pub(super) fn pass(scene: &SceneView, group: &mut impl Group, flow: Flow) {
+    group.run(PassThrough);
+    media::immerse(scene, Class::PASSING, group);
+    if flow.has_trail() {
+        group.run(KeepTrail);
+    }
 }
 
 /// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
@@ -72,10 +86,16 @@ stage!(
 );
 
 stage!(
-    pub(super) fn PassThrough(_: &SceneView, lane: &mut Lane) {
+    fn PassThrough(_: &SceneView, lane: &mut Lane) {
         let (ray, path, distance) = (lane.get(RAY), lane.get(PATH), lane.get(HIT).distance);
         let origin = lane.get(SURFACE).origin_towards(ray.direction);
         lane.set(queue::RAY, Ray { origin, length: ray.length - distance, ..ray });
         lane.set(queue::PATH, Path { passed: path.passed + distance, ..path });
+    }
+);
+
+stage!(
+    fn KeepTrail(_: &SceneView, lane: &mut Lane) {
+        lane.set(queue::TRAIL, lane.get(TRAIL));
     }
 );

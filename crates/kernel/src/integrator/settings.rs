@@ -1,11 +1,13 @@
 //! The switches that make one order of stages into each of the classic methods.
 
-use super::Heuristic;
+use super::{Heuristic, Strategy};
 
 /// The integrator's settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Settings {
+    /// What happens at the end of a ray.
+    pub flow: Flow,
     /// What the picture shows.
     pub view: View,
     /// The lobes along which paths go on.
@@ -14,18 +16,61 @@ pub struct Settings {
     pub hemisphere: Hemisphere,
     /// How light samples and scattered rays share the light that both can find.
     pub heuristic: Heuristic,
-    /// The most times a path scatters.
+    /// The most times a path scatters; at most [`Settings::UNLIMITED`].
     pub max_bounces: u32,
     /// The first bounce at which Russian roulette may end a path.
     pub roulette_start: u32,
-    /// The shadow rays at each vertex; 0 without next-event estimation, or if there is nothing to sample.
+    /// The shadow rays at each vertex, whatever they go to.
     pub shadow_rays: u32,
+    /// Those of a camera vertex that go to lights; 0 without next-event estimation, or if there is nothing to sample.
+    pub light_samples: u32,
+    /// The bidirectional strategies that count.
+    pub strategy: Strategy,
     /// The depth that is shown as white, or how far ambient occlusion looks.
     pub distance: f32,
     /// Each shadow ray goes to the light of its own number. All lights must be equally likely.
     pub every_light: bool,
     /// Camera rays pass through emitters and see a black sky.
     pub hide_emitters: bool,
+    /// Each bidirectional strategy has weight 1.
+    pub unweighted: bool,
+    /// Light paths are joined to the lens.
+    pub joins_lens: bool,
+    /// That strategy takes all that it can reach, as in light tracing.
+    pub lens_first: bool,
+    /// Photons are left where light first lands too.
+    pub direct_photons: bool,
+    /// Camera paths take only caustics from photons until they have made one wide bounce.
+    pub final_gather: bool,
+}
+
+impl Settings {
+    /// More bounces than any path makes.
+    pub const UNLIMITED: u32 = 1 << 30;
+}
+
+/// What happens at the end of a ray: the step of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Flow {
+    /// [`Shade`](super::Shade).
+    Shade,
+    /// [`Show`](super::Show).
+    Show,
+    /// [`Carry`](super::Carry), whose paths start at the lights.
+    Carry,
+    /// [`Join`](super::Join).
+    Join,
+    /// [`Gather`](super::Gather).
+    Gather,
+}
+
+impl Flow {
+    /// Whether its paths keep a trail.
+    #[inline(always)]
+    pub fn has_trail(self) -> bool {
+        !matches!(self, Self::Shade | Self::Show)
+    }
 }
 
 /// What the picture shows.

@@ -1,10 +1,11 @@
 //! Starting paths at the camera.
 
-use super::{absorption, next_event};
+use super::metropolis::Side;
+use super::{LightVertex, Trail, next_event};
 use crate::SceneView;
 use crate::film::{Batch, Filter, FilterShape};
 use crate::geometry::Ray;
-use crate::math::{Rgb, Vec2};
+use crate::math::Vec2;
 use crate::sampler::Purpose;
 use crate::stage::{sampling, stage};
 use crate::wave::queue::{self, Path};
@@ -20,18 +21,13 @@ impl Step for Start {
 
     #[inline(always)]
     fn run(self, scene: &SceneView, batch: &Batch, _: Class, group: &mut impl Group) {
-        group.run(NameSample(*batch));
         let camera_moves = !scene.camera_sweeps.is_empty();
         let anything_moves = camera_moves || !scene.sweeps.is_empty();
-        if anything_moves {
-            sampling::draw(scene, group, Purpose::Time);
-            group.run(KeepTime);
-        }
-        sampling::draw(scene, group, Purpose::Camera);
-        match scene.filter.shape {
-            FilterShape::Box => group.run(FilterByBox),
-            FilterShape::Tent => group.run(FilterByTent),
-            FilterShape::Gaussian => group.run(FilterByGaussian),
+        if scene.is_mutating() {
+            group.run(FollowChain(*batch));
+            sampling::draw(scene, group, Purpose::Camera);
+        } else {
+            sample_pixel(scene, batch, group, anything_moves);
         }
         if camera_moves {
             group.run(LeaveMovingCamera);
@@ -41,28 +37,80 @@ impl Step for Start {
         if anything_moves {
             group.run(StampTime);
         }
-        if scene.features.absorption {
-            group.run(absorption::Immerse);
+        if scene.features.media {
+            group.run(Immerse);
+        }
+        if scene.is_mutating() && scene.round.chains.multiplexed {
+            group.run(SpareNeedless);
         }
         next_event::skip(scene, group);
     }
 }
+
+/// Sets `PATH`, `FILM_POINT`, the lens's `POINT`, and `TIME` if it is needed.
+#[inline(always)]
+fn sample_pixel(scene: &SceneView, batch: &Batch, group: &mut impl Group, anything_moves: bool) {
+    group.run(NameSample(*batch));
+    if scene.settings.flow.has_trail() {
+        group.run(JoinRound);
+    } else if anything_moves {
+        sampling::draw(scene, group, Purpose::Time);
+        group.run(KeepTime);
+    }
+    sampling::draw(scene, group, Purpose::Camera);
+    match scene.filter.shape {
+        FilterShape::Box => group.run(FilterByBox),
+        FilterShape::Tent => group.run(FilterByTent),
+        FilterShape::Gaussian => group.run(FilterByGaussian),
+    }
+}
+
+stage!(
+    fn JoinRound(scene: &SceneView, lane: &mut Lane) {
+        lane.set(queue::TRAIL, Trail::new(0, scene.settings.strategy, scene.settings.final_gather));
+        lane.set(TIME, scene.round.time);
+    }
+);
+
+stage!(
+    #[scalar]
+    fn FollowChain(scene: &SceneView, lane: &mut Lane, batch: Batch) {
+        let slot = lane.fresh_slot();
+        let number = batch.locate(slot).0;
+        let (id, state) = scene.round.chains.proposed(number, Side::Camera);
+        lane.set(PATH, Path::new(slot, id));
+        lane.set(queue::PATH, Path::new(slot, id));
+        lane.set(queue::TRAIL, Trail::new(number, state.strategy, false));
+        lane.set(FILM_POINT, state.film);
+        lane.set(TIME, state.time);
+    }
+);
+
+stage!(
+    #[scalar]
+    /// Ends a chain's camera path if its strategy has none, or its light path has fallen short.
+    fn SpareNeedless(scene: &SceneView, lane: &mut Lane) {
+        let Trail { number, strategy, .. } = lane.get(queue::TRAIL);
+        let is_alone =
+            strategy.light_vertices > 1 && scene.round.cache.vertices.get(number).bounces == LightVertex::ABSENT;
+        if strategy.camera_vertices == 1 || is_alone {
+            lane.set(queue::RAY, Ray { length: 0.0, ..lane.get(queue::RAY) });
+        }
+    }
+);
+
+stage!(
+    fn Immerse(scene: &SceneView, lane: &mut Lane) {
+        lane.set(queue::RAY, Ray { medium: scene.media.at_camera, ..lane.get(queue::RAY) });
+    }
+);
 
 stage!(
     fn NameSample(scene: &SceneView, lane: &mut Lane, batch: Batch) {
         let slot = lane.fresh_slot();
         let (place, index) = batch.locate(slot);
         let pixel = *scene.pixels.at(place);
-        let id = scene.sampler.id(pixel, index);
-        let path = Path {
-            slot,
-            id,
-            bounces: 0,
-            throughput: Rgb::WHITE,
-            pdf_solid_angle: f32::INFINITY,
-            eta: 1.0,
-            passed: 0.0,
-        };
+        let path = Path::new(slot, scene.sampler.id(pixel, index));
         lane.set(FILM_POINT, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
         lane.set(PATH, path);
         lane.set(queue::PATH, path);

@@ -1,7 +1,7 @@
 //! Pictures of the geometry that camera rays meet.
 
 use super::View;
-use super::emitted::AddFound;
+use crate::bsdf::Transport;
 use crate::film::Batch;
 use crate::geometry::Ray;
 use crate::math::{Direction, Frame, Rgb, clamp, floor, ln, warp};
@@ -23,11 +23,10 @@ impl Step for Show {
         group.arrive();
         surface::find(scene, group);
         if scene.features.relief && scene.settings.view == View::Normals {
-            group.run(material::TiltNormal);
+            group.run(material::TiltNormal(Transport::Radiance, true));
         }
         if class == Class::ENDING {
             group.run(Paint);
-            group.run(AddFound);
             group.note(Moment::Arrived);
         } else {
             group.note(Moment::Arrived);
@@ -60,6 +59,7 @@ fn heat(steps: f32) -> Rgb {
 }
 
 stage!(
+    #[scalar]
     fn Paint(scene: &SceneView, lane: &mut Lane) {
         let (surface, distance) = (lane.get(SURFACE), lane.get(HIT).distance);
         let (u, v) = (surface.uv.x, surface.uv.y);
@@ -70,6 +70,7 @@ stage!(
             _ => Rgb::splat(distance / scene.settings.distance),
         };
         lane.set(FOUND, color);
+        lane.add_radiance(lane.get(PATH).slot, color);
     }
 );
 

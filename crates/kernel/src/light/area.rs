@@ -62,14 +62,16 @@ pub fn towards(light: &Light, point: AreaPoint, from: Vec3) -> LightSample {
     let offset = light.to_world.point(point.local) - from;
     let direction = offset.unit_or(Vec3::Z);
     let distance = offset.dot(direction);
-    let pdf_solid_angle = distance * distance / -point.scaled_normal.dot(direction);
+    let scaled_normal =
+        if light.both_sides != 0 { point.scaled_normal.facing(-direction) } else { point.scaled_normal };
+    let pdf_solid_angle = distance * distance / -scaled_normal.dot(direction);
     let lit = (pdf_solid_angle > 1e-20) & (pdf_solid_angle < 1e30);
     LightSample {
         direction,
         distance,
         weight: if lit { light.color * (1.0 / pdf_solid_angle) } else { Rgb::BLACK },
         pdf_solid_angle: if lit { pdf_solid_angle } else { 0.0 },
-        normal: point.scaled_normal.unit_or(Vec3::Z),
+        normal: scaled_normal.unit_or(Vec3::Z),
         local: point.local,
     }
 }

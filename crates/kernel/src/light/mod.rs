@@ -49,6 +49,8 @@ impl LightKind {
     pub const CURVED: u32 = Self::DOME.bit() | Self::CYLINDER.bit();
     /// The kinds that no ray can meet.
     pub const DELTA: u32 = Self::POINT.bit() | Self::SPOT.bit() | Self::DIRECTIONAL.bit();
+    /// The kinds that are infinitely far away.
+    pub const DISTANT: u32 = Self::DIRECTIONAL.bit() | Self::ENVIRONMENT.bit();
 
     /// This kind alone, as a set.
     #[inline(always)]
@@ -85,8 +87,8 @@ pub struct Light {
     pub primitive: u32,
     /// Its sweeps. If it has any, it is yet to be [posed](Light::posed).
     pub motion: Span,
-    /// Fills it up to whole vectors.
-    pub padding: u32,
+    /// 1 if its back shines too, else 0. A sphere that does is a dome.
+    pub both_sides: u32,
 }
 
 /// Light that arrives at a point from a sampled direction, if nothing is in the way.

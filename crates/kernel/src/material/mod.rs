@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 pub use relief::{Relief, Tilt};
 
 use crate::bsdf::Input;
-use crate::math::{Rgb, clamp};
+use crate::math::clamp;
 use crate::texture::TexturePoint;
 use crate::{SceneView, Span};
 
@@ -24,8 +24,8 @@ pub struct Part {
     pub inputs: [u32; Input::ALL.len()],
     /// What tilts its shading normal.
     pub relief: Relief,
-    /// The share of light that is absorbed behind it, for each unit of length.
-    pub absorption: Rgb,
+    /// The medium that tints the glass behind it, or [`NONE`](crate::NONE).
+    pub tint: u32,
     /// The constant term of its weight.
     pub weight: f32,
     /// The other terms.

@@ -17,6 +17,8 @@ pub enum Pattern {
     Independent,
     /// One random point in each cell of a grid.
     Stratified,
+    /// The proposals of Markov chains. The sampler has only the points that they do not store.
+    Metropolis,
 }
 
 /// The source of sample points.
@@ -52,11 +54,13 @@ impl SampleId {
 /// What a point is drawn for. Points for different purposes, or at different bounces, are unrelated.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
-    /// The place on the film, then on the lens.
+    /// The place on the film, then on the lens; or the place on a light, the light, and its side.
     Camera,
     /// The moment within the exposure.
     Time,
-    /// The part of a mixed material.
+    /// The direction in which a light path starts. Only a camera path draws a time, so the two share a number.
+    Aim,
+    /// The part of a mixed material, then the flight through a medium.
     Material,
     /// The direction, the lobe, and Russian roulette.
     Scatter,
@@ -70,7 +74,7 @@ impl Purpose {
     pub fn number(self) -> u32 {
         match self {
             Self::Camera => 0,
-            Self::Time => 1,
+            Self::Time | Self::Aim => 1,
             Self::Material => 2,
             Self::Scatter => 3,
             Self::Light(ray) => 4 + ray,
@@ -93,6 +97,31 @@ impl Sampler {
         SampleId { key: mix(mix(pixel ^ derive(self.seed[1], 0)) ^ derive(self.seed[0], 1)), index }
     }
 
+    /// Names a render's light path. Any run of them is spread evenly.
+    #[inline(always)]
+    pub fn light_path_id(&self, number: u64) -> SampleId {
+        self.sequence_id(0xffff_0000, number)
+    }
+
+    /// Names a sample that a Markov chain takes with no regard for its state.
+    #[inline(always)]
+    pub fn chain_sample_id(&self, number: u64) -> SampleId {
+        self.sequence_id(0xfffe_0000, number)
+    }
+
+    /// A long sequence is cut into those of pixels in rows that no picture has.
+    #[inline(always)]
+    fn sequence_id(&self, row: u32, number: u64) -> SampleId {
+        self.id(row ^ (number >> 30) as u32, number as u32 & ((1 << 30) - 1))
+    }
+
+    /// Random bits for a sample, unrelated for each `salt`, where stratification would gain nothing.
+    #[inline(always)]
+    pub fn noise(&self, id: SampleId, salt: u32) -> u32 {
+        let index = if self.pattern == Pattern::Metropolis { 0 } else { id.index };
+        derive(mix(mix(!id.key) ^ index), salt)
+    }
+
     /// Four numbers in [0, 1) for a [`Purpose::number`].
     /// A caller that gives `pattern` as a constant gets code for that one alone.
     #[inline(always)]
@@ -100,8 +129,9 @@ impl Sampler {
         let seed = derive(id.key, (bounce << 12).wrapping_add(purpose));
         match pattern {
             Pattern::Sobol => sobol::point(id.index, seed),
-            Pattern::Independent => {
-                let stream = mix(seed ^ mix(id.index));
+            Pattern::Independent | Pattern::Metropolis => {
+                // A proposal's index only says where its points are stored.
+                let stream = mix(seed ^ if pattern == Pattern::Metropolis { 0 } else { mix(id.index) });
                 let number = |axis| to_unit(derive(stream, axis));
                 [number(0), number(1), number(2), number(3)]
             }

@@ -5,15 +5,15 @@ use core::marker::PhantomData;
 use super::{stage, texture};
 use crate::bsdf::{Bsdf, ForModel, Input, Scatter, Transport};
 use crate::geometry::Surface;
-use crate::material::Tilt;
 use crate::math::Frame;
+use crate::sampler::hash::to_unit;
 use crate::wave::scratch::*;
 use crate::wave::{Class, Group, Lane, Stage};
 use crate::{NONE, SceneView};
 
 /// Sets `BSDF`, `FRAME` and `VIEW` from `PART`, `SURFACE` and `RAY`.
 #[inline(always)]
-pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group) {
+pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
     Bsdf::for_kind(class.model(), Load(scene, group));
     if class.is_textured() {
         for input in Input::ALL {
@@ -24,7 +24,7 @@ pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group) {
         }
     }
     if has_relief(scene, class) {
-        group.run(TiltNormal);
+        group.run(TiltNormal(transport, class.is_opaque()));
     }
     group.run(BuildFrame);
 }
@@ -49,31 +49,47 @@ stage!(
     }
 );
 
-/// Sets `RESPONSE` for the direction of `LIGHT_SAMPLE`.
+/// Sets `RESPONSE` for a camera path and the direction of `LIGHT_SAMPLE`.
 #[inline(always)]
-pub fn evaluate(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
-    for_model(class, group, Evaluate(transport));
+pub fn evaluate(scene: &SceneView, class: Class, group: &mut impl Group) {
+    for_model(class, group, Evaluate);
+    shade_response(scene, class, group);
+}
+
+/// Dims a camera path's `RESPONSE` by what its relief hides of the direction of `LIGHT_SAMPLE`.
+#[inline(always)]
+pub fn shade_response(scene: &SceneView, class: Class, group: &mut impl Group) {
     if has_relief(scene, class) {
         group.run(ShadeResponse);
     }
+}
+
+/// Sets `RESPONSE` and `REVERSE_PDF` for `ONWARD`; if `where_far`, only where `FAR` is of this model.
+#[inline(always)]
+pub fn respond(model: u32, group: &mut impl Group, transport: Transport, where_far: bool) {
+    for_model(Class(2 * model), group, Respond { transport, only: if where_far { model } else { NONE } });
 }
 
 /// Sets `SCATTERED` from `POINT`.
 #[inline(always)]
 pub fn sample(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
     for_model(class, group, Sample(transport));
-    if has_relief(scene, class) {
+    if has_relief(scene, class) && transport == Transport::Radiance {
         group.run(ShadeScattered);
     }
 }
 
+/// Whether `TILT` is set for this class.
 #[inline(always)]
-fn has_relief(scene: &SceneView, class: Class) -> bool {
+pub fn has_relief(scene: &SceneView, class: Class) -> bool {
     scene.features.relief && class.is_textured()
 }
 
 /// A stage that is compiled once for each scattering model.
 pub trait ModelStage: Copy {
+    /// As for a [`Stage`].
+    const VECTOR: bool = true;
+
     /// Does the work for a path that scatters by model `M`.
     fn run<M: Scatter>(self, scene: &SceneView, lane: &mut Lane);
 }
@@ -84,6 +100,8 @@ pub fn for_model(class: Class, group: &mut impl Group, stage: impl ModelStage) {
     #[derive(Clone, Copy)]
     struct Of<S, M>(S, PhantomData<M>);
     impl<S: ModelStage, M: Scatter> Stage for Of<S, M> {
+        const VECTOR: bool = S::VECTOR;
+
         #[inline(always)]
         fn run(self, scene: &SceneView, lane: &mut Lane) {
             self.0.run::<M>(scene, lane);
@@ -125,12 +143,17 @@ impl ModelStage for ApplyTexture {
 }
 
 stage!(
+    #[scalar]
     /// Sets `TILT`, and tilts the shading normal of `SURFACE`.
-    pub fn TiltNormal(scene: &SceneView, lane: &mut Lane) {
-        let (surface, relief) = (lane.get(SURFACE), &scene.parts.at(lane.get(PART)).relief);
-        let tilted = relief.normal(&scene.textures, &surface, texture::point(scene, lane), -lane.get(RAY).direction);
-        lane.set(TILT, Tilt { base: surface.shading_normal, tilted });
-        lane.set(SURFACE, Surface { shading_normal: tilted, ..surface });
+    pub fn TiltNormal(scene: &SceneView, lane: &mut Lane, transport: Transport, opaque: bool) {
+        let (surface, path, view) = (lane.get(SURFACE), lane.get(PATH), -lane.get(RAY).direction);
+        let tilt = scene.parts.at(lane.get(PART)).relief.tilt(&scene.textures, &surface, texture::point(scene, lane));
+        let tilt = match transport {
+            Transport::Radiance => tilt.seen_from(view),
+            Transport::Importance => tilt.guessed(view, opaque, to_unit(scene.sampler.noise(path.id, !path.bounces))),
+        };
+        lane.set(TILT, tilt);
+        lane.set(SURFACE, Surface { shading_normal: tilt.tilted, ..surface });
     }
 );
 
@@ -147,13 +170,30 @@ stage!(
 );
 
 #[derive(Clone, Copy)]
-struct Evaluate(Transport);
+struct Evaluate;
 
 impl ModelStage for Evaluate {
     #[inline(always)]
     fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
         let light = lane.get(FRAME).to_local(lane.get(LIGHT_SAMPLE).direction);
-        lane.set(RESPONSE, lane.get(BSDF.as_type::<M>()).eval(lane.get(VIEW), light, self.0));
+        lane.set(RESPONSE, lane.get(BSDF.as_type::<M>()).eval(lane.get(VIEW), light, Transport::Radiance));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Respond {
+    transport: Transport,
+    only: u32,
+}
+
+impl ModelStage for Respond {
+    #[inline(always)]
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
+        if !M::ONLY_DELTA && ((self.only == NONE) | (lane.get(FAR).class.model() == self.only)) {
+            let (model, view, onward) = (lane.get(BSDF.as_type::<M>()), lane.get(VIEW), lane.get(ONWARD));
+            lane.set(RESPONSE, model.eval(view, onward, self.transport));
+            lane.set(REVERSE_PDF, model.reverse_pdf_solid_angle(view, onward));
+        }
     }
 }
 

@@ -8,11 +8,11 @@ pub mod surface;
 pub mod texture;
 
 /// Declares a stage from a function: a type of that name, whose fields are the parameters after the lane.
-/// One marked `#[adds_radiance]` is not self-contained.
+/// One marked `#[scalar]` is not a [vector](crate::wave::Stage::VECTOR) stage.
 macro_rules! stage {
-    (#[adds_radiance] $($function:tt)*) => { stage!(@self_contained false; $($function)*); };
+    (#[scalar] $($function:tt)*) => { stage!(@vector false; $($function)*); };
     (
-        @self_contained $self_contained:literal;
+        @vector $vector:literal;
         $(#[$doc:meta])*
         $visibility:vis fn $name:ident(
             $scene:tt: $scene_type:ty, $lane:ident: $lane_type:ty $(, $($field:ident: $type:ty),+)?
@@ -23,7 +23,7 @@ macro_rules! stage {
         $visibility struct $name $(($(pub $type),+))?;
 
         impl $crate::wave::Stage for $name {
-            const SELF_CONTAINED: bool = $self_contained;
+            const VECTOR: bool = $vector;
 
             #[inline(always)]
             fn run(self, $scene: $scene_type, $lane: $lane_type) {
@@ -32,6 +32,6 @@ macro_rules! stage {
             }
         }
     };
-    ($($function:tt)*) => { stage!(@self_contained true; $($function)*); };
+    ($($function:tt)*) => { stage!(@vector true; $($function)*); };
 }
 pub(crate) use stage;

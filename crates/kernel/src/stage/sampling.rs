@@ -14,6 +14,7 @@ pub fn draw(scene: &SceneView, group: &mut impl Group, purpose: Purpose) {
         Pattern::Sobol => group.run(DrawSobol(purpose)),
         Pattern::Independent => group.run(DrawIndependent(purpose)),
         Pattern::Stratified => group.run(DrawStratified(purpose)),
+        Pattern::Metropolis => group.run(DrawProposed(purpose)),
     }
 }
 
@@ -36,5 +37,10 @@ stage!(
 stage!(
     fn DrawStratified(scene: &SceneView, lane: &mut Lane, purpose: u32) {
         draw_point(scene, lane, Pattern::Stratified, purpose);
+    }
+);
+stage!(
+    fn DrawProposed(scene: &SceneView, lane: &mut Lane, purpose: u32) {
+        lane.set(POINT, scene.draw_proposed(&lane.get(PATH), purpose));
     }
 );

@@ -10,6 +10,8 @@ use crate::bsdf::Bsdf;
 pub struct Class(pub u32);
 
 impl Class {
+    /// It scatters in a medium.
+    pub const IN_MEDIUM: Self = Self(2 * Bsdf::PHASE);
     /// It goes straight on through a surface, without a bounce.
     pub const PASSING: Self = Self(2 * Bsdf::KINDS);
     /// It ends on a surface that emits. The first class that does not go on.
@@ -36,6 +38,18 @@ impl Class {
     #[inline(always)]
     pub fn model(self) -> u32 {
         self.0 / 2
+    }
+
+    /// Whether every lobe of that model is a delta.
+    #[inline(always)]
+    pub fn is_only_delta(self) -> bool {
+        Bsdf::is_only_delta(self.model())
+    }
+
+    /// Whether that model only reflects.
+    #[inline(always)]
+    pub fn is_opaque(self) -> bool {
+        Bsdf::is_opaque(self.model())
     }
 
     /// Whether it scatters by a part that has textures.

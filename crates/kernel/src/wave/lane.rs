@@ -172,7 +172,7 @@ impl Lane {
         }
     }
 
-    /// Adds to a sample's radiance. Only a stage that is not self-contained may call it.
+    /// Adds to a sample's radiance. Only a scalar stage may call it.
     #[inline(always)]
     pub fn add_radiance(&mut self, slot: u32, radiance: Rgb) {
         // SAFETY: the index is within the batch, and a sample belongs to one path.

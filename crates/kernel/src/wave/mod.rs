@@ -16,13 +16,13 @@ use bytemuck::Pod;
 
 use crate::film::Batch;
 use crate::geometry::Query;
-use crate::{SceneView, Table};
+use crate::{Buffer, SceneView, Table};
 
 /// A function of one path's state. The CPU gives each stage a loop of its own.
 pub trait Stage: Copy {
-    /// Whether it changes nothing but its own lane's columns. It may then also be run on the spare lanes that
-    /// fill up a vector.
-    const SELF_CONTAINED: bool = true;
+    /// Whether it changes nothing but its own lane's columns, and is worth vectorising. It may then also be run on the
+    /// spare lanes that fill up a vector. Any other stage is scalar, and is compiled for one instruction set only.
+    const VECTOR: bool = true;
 
     /// Does the work.
     fn run(self, scene: &SceneView, lane: &mut Lane);
@@ -42,15 +42,18 @@ pub enum Moment {
 /// Paths of one class that go through stages together: a few hundred on the CPU, one in a GPU thread.
 pub trait Group {
     /// Runs a stage for each path.
-    fn run(&mut self, stage: impl Stage);
+    fn run<S: Stage>(&mut self, stage: S);
 
     /// Copies to `into` the start of the entry of `table` that each path's `index` names.
     ///
     /// A stage could do the same, but the CPU loads whole entries and transposes them, several times as fast.
     fn fetch<T: Pod, U: Pod>(&mut self, table: &Table<T>, index: Column<u32>, into: Column<U>);
 
-    /// Copies each path's record, from before it was sorted, to [`scratch::ARRIVED`].
+    /// Copies each path's record, from before it was sorted, to [`scratch::ARRIVED`]; and its trail, if the step has one.
     fn arrive(&mut self);
+
+    /// Replaces each path's `place`, unless it is [`NONE`](crate::NONE), by a number taken from one of `counters`.
+    fn reserve(&mut self, counters: &Buffer<u32>, counter: u32, place: Column<u32>);
 
     /// Marks a moment at which a device that follows one path for a user looks at its columns.
     #[inline(always)]
@@ -61,6 +64,8 @@ pub trait Group {
 pub trait Step: Copy {
     /// The name of its entry point on the GPU.
     const NAME: &'static str;
+    /// Whether its paths keep a [`queue::TRAIL`].
+    const HAS_TRAIL: bool = false;
 
     /// Runs the stages. `class` has a meaning only in a step that is given to [`Device::shade`].
     fn run(self, scene: &SceneView, batch: &Batch, class: Class, group: &mut impl Group);
@@ -73,6 +78,9 @@ pub trait Device {
 
     /// Answers the rays of the queue, or those of the shadow queue.
     fn trace(&mut self, query: Query);
+
+    /// Finds the closest hit of each shadow ray, and tells whether there was any such ray.
+    fn trace_shadow_hits(&mut self) -> bool;
 
     /// Runs `step` on the whole queue.
     fn visit<S: Step>(&mut self, step: S);

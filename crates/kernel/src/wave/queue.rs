@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::lane::layout;
 use super::{Class, Column, Store};
 use crate::geometry::{Hit, Ray};
+use crate::integrator::Trail;
 use crate::math::Rgb;
 use crate::sampler::SampleId;
 
@@ -30,16 +31,24 @@ pub struct Path {
     pub passed: f32,
 }
 
-/// All that the queue holds of a path.
+impl Path {
+    /// One that has just started.
+    #[inline(always)]
+    pub fn new(slot: u32, id: SampleId) -> Self {
+        Self { slot, id, bounces: 0, throughput: Rgb::WHITE, pdf_solid_angle: f32::INFINITY, eta: 1.0, passed: 0.0 }
+    }
+}
+
+/// What the queue holds of every path.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Record {
     /// The path's last ray.
     pub ray: Ray,
-    /// The path.
-    pub path: Path,
     /// Where the ray ends.
     pub hit: Hit,
+    /// The path.
+    pub path: Path,
     /// The part of the material there.
     pub part: u32,
     /// What happens next.
@@ -50,6 +59,8 @@ layout! {
     Store::Queue;
     /// The whole record.
     RECORD: Record,
+    /// What some methods keep beyond it.
+    TRAIL: Trail,
 }
 
 /// See [`Record`].

@@ -8,10 +8,11 @@ use super::{Column, Store};
 use crate::bsdf::{BsdfSample, BsdfValue, Parameters};
 use crate::distribution::Branches;
 use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Surface, Vertex};
-use crate::integrator::Weighing;
+use crate::integrator::{LightVertex, NearSide, Trail, Weighing};
 use crate::light::{Light, LightSample};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
+use crate::round::Photon;
 use crate::texture::{Footprint, ImageTexture, SolidPoint};
 
 /// The ray that arrived.
@@ -27,6 +28,8 @@ layout! {
     Store::Scratch;
     /// The path's record as it came from the queue.
     ARRIVED: Record,
+    /// Its trail.
+    TRAIL: Trail,
     /// A position on the film.
     FILM_POINT: Vec2,
     /// The time of a path that is being started.
@@ -67,7 +70,7 @@ layout! {
     BSDF: Parameters,
     /// What a relief did to the shading normal.
     TILT: Tilt,
-    /// The version of the model that is not in use: with or without its diffuse lobe.
+    /// The model that is not in use: that of a light vertex, or the version with or without its diffuse lobe.
     OTHER_BSDF: Parameters,
     /// The model's frame.
     FRAME: Frame,
@@ -83,6 +86,8 @@ layout! {
     CHOICE: u32,
     /// The row chosen in the environment map.
     SKY_ROW: u32,
+    /// The density with which the sky is chosen and sampled in the ray's direction.
+    SKY_PDF: f32,
     /// The light chosen for a shadow ray.
     LIGHT: Light,
     /// What that light sends.
@@ -95,4 +100,18 @@ layout! {
     SPREAD_CHANCE: f32,
     /// Where the path goes on, in the model's frame.
     SCATTERED: BsdfSample,
+    /// The point drawn before `POINT`.
+    OTHER_POINT: [f32; 4],
+    /// A direction in the model's frame, for which both densities are wanted.
+    ONWARD: Vec3,
+    /// The density of turning back from `ONWARD` to `VIEW`.
+    REVERSE_PDF: f32,
+    /// The light vertex that is being stored or connected to.
+    FAR: LightVertex,
+    /// The camera vertex's part of that connection.
+    NEAR_SIDE: NearSide,
+    /// Its `VIEW`, while the light vertex's is in use.
+    OTHER_VIEW: Vec3,
+    /// The photon that is being stored.
+    PHOTON: Photon,
 }

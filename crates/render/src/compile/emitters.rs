@@ -60,7 +60,7 @@ impl Emitters {
 
 pub fn plain(kind: LightKind, to_world: Affine, color: Rgb) -> Light {
     let (texture, primitive, motion) = (NONE, NONE, Span::default());
-    Light { kind, to_world, side: 1.0, color, probability: 0.0, error: 0.0, texture, primitive, motion, padding: 0 }
+    Light { kind, to_world, side: 1.0, color, probability: 0.0, error: 0.0, texture, primitive, motion, both_sides: 0 }
 }
 
 fn surface_lamps(
@@ -75,7 +75,9 @@ fn surface_lamps(
         for index in objects {
             let Some(emission) = &sources[index].object.emission else { continue };
             let (color, texture) = textures.split(emission)?;
-            let lamp = Lamp::new(Light { texture, ..plain(LightKind::POINT, Affine::IDENTITY, color) }, textures);
+            let both_sides = sources[index].object.two_sided_emission.into();
+            let lamp =
+                Lamp::new(Light { texture, both_sides, ..plain(LightKind::POINT, Affine::IDENTITY, color) }, textures);
             geometry.objects[index].first_light = lamps.len() as u32;
             let (form, first) = (sources[index].form, geometry.objects[index].first_primitive);
             let count = if matches!(form, Form::Rectangle) { 1 } else { form.primitive_count() as u32 };
@@ -110,7 +112,9 @@ fn shaped(geometry: &Geometry, form: Form, index: u32, light: Light) -> Light {
     let side = geometry.objects[primitive.object as usize].side;
     let to_world = geometry.quadrics[primitive.corners[0] as usize].placement.to_world;
     let (kind, side) = match kind {
-        QuadricKind::Sphere => (if side > 0.0 { LightKind::SPHERE } else { LightKind::DOME }, side),
+        QuadricKind::Sphere => {
+            (if side > 0.0 && light.both_sides == 0 { LightKind::SPHERE } else { LightKind::DOME }, side)
+        }
         QuadricKind::Disk => (LightKind::DISK, side * to_world.determinant().signum()),
         QuadricKind::Cylinder => (LightKind::CYLINDER, side),
     };

@@ -15,7 +15,7 @@ use super::groups::Grouping;
 use super::materials::Look;
 use super::motion::{Pose, Route, Skeleton};
 use super::shapes::{Form, handedness, is_invertible};
-use super::{mesh, single_precision};
+use super::{media, mesh, single_precision};
 use crate::bvh::{Bounds, Item, ItemKind, KeptTrees};
 use crate::{Error, Summary};
 
@@ -80,7 +80,9 @@ impl Geometry {
                     summary.warnings.push(format!("{name} is not drawn: its size or transform flattens it"));
                     continue;
                 }
-                geometry.add_object(object, form, &map, look_of(object)?, primitive_count);
+                let look = look_of(object)?;
+                let map = if look.parts.is_empty() && media::is_boundary(object) { map * form.inset() } else { map };
+                geometry.add_object(object, form, &map, look, primitive_count);
                 primitive_count += form.primitive_count();
                 sources.push(Source { object, form, map });
             }
@@ -108,7 +110,7 @@ impl Geometry {
             first_light: NONE,
             light_step: u32::from(matches!(form, Form::Mesh { .. })),
             side: if form.mesh().is_some() { flip * handedness(map) } else { flip },
-            cut_out: look.cut_out.into(),
+            flags: if look.cut_out { Object::CUT_OUT } else { 0 },
         });
     }
 

@@ -1,4 +1,4 @@
-//! Finds the tinted glass that the camera is in.
+//! Finds the medium that the camera is in.
 
 use etendue_kernel::geometry::triangle::{Sheared, rotated};
 use etendue_kernel::geometry::{Hit, Ray};
@@ -10,19 +10,19 @@ use super::Geometry;
 /// About the corners of a tetrahedron, turned so that none runs along an edge of an ordinary model.
 const PROBES: [[f32; 3]; 4] = [[0.71, 0.53, 0.46], [0.43, -0.74, -0.52], [-0.57, 0.63, -0.53], [-0.59, -0.41, 0.69]];
 
-/// The nearest surface of one tint along each probe.
+/// The nearest surface around one medium along each probe.
 struct Walls {
-    part: u32,
+    medium: u32,
     /// The distance, and whether the surface is seen from behind.
     nearest: [(f32, bool); PROBES.len()],
 }
 
-/// The part whose absorbing glass is seen from behind in every direction from `point`, or [`NONE`].
+/// The medium whose boundary is seen from behind in every direction from `point`, or else the atmosphere.
 pub fn medium_at(scene: &SceneView, geometry: &Geometry, point: Vec3) -> u32 {
-    if !scene.features.absorption {
+    if !scene.features.media {
         return NONE;
     }
-    let mut tints: Vec<Walls> = Vec::new();
+    let mut media: Vec<Walls> = Vec::new();
     for (instance, placed) in (0..).zip(&geometry.instances) {
         let (group, placement) = (&geometry.groups[placed.group as usize], &geometry.placements[instance as usize]);
         let rays = PROBES.map(|probe| placement.local_ray(&Ray::new(point, probe.into())));
@@ -31,26 +31,30 @@ pub fn medium_at(scene: &SceneView, geometry: &Geometry, point: Vec3) -> u32 {
             continue;
         }
         for primitive in group.primitives.clone().map(|primitive| primitive as u32) {
-            let absorption = |part| scene.parts.at(part).absorption;
-            let parts = scene.objects.at(scene.primitives.at(primitive).object).parts;
-            let Some(part) = parts.indices().find(|&part| !absorption(part).is_black()) else { continue };
+            let object = scene.objects.at(scene.primitives.at(primitive).object);
+            let tinted = object.parts.indices().find(|&part| scene.parts.at(part).tint != NONE);
+            if tinted.is_none() && !object.is_boundary() {
+                continue;
+            }
+            let hit = Hit { distance: 0.0, primitive, instance };
+            let medium = scene.medium_beyond(&hit, tinted.unwrap_or(NONE), false, NONE);
             for (probe, ray) in rays.iter().enumerate() {
                 let Some(distance) = distance_to(scene, primitive, ray) else { continue };
-                let surface = scene.local_surface(ray, &Hit { distance, primitive, instance });
-                let known = tints.iter().position(|walls| absorption(walls.part) == absorption(part));
+                let surface = scene.local_surface(ray, &Hit { distance, ..hit });
+                let known = media.iter().position(|walls| walls.medium == medium);
                 let index = known.unwrap_or_else(|| {
-                    tints.push(Walls { part, nearest: [(f32::INFINITY, false); PROBES.len()] });
-                    tints.len() - 1
+                    media.push(Walls { medium, nearest: [(f32::INFINITY, false); PROBES.len()] });
+                    media.len() - 1
                 });
-                let nearest = &mut tints[index].nearest[probe];
+                let nearest = &mut media[index].nearest[probe];
                 if distance < nearest.0 {
                     *nearest = (distance, surface.normal.dot(ray.direction) > 0.0);
                 }
             }
         }
     }
-    let around = tints.into_iter().filter(|walls| walls.nearest.iter().all(|&(_, from_behind)| from_behind));
-    around.min_by(|a, b| a.nearest[0].0.total_cmp(&b.nearest[0].0)).map_or(NONE, |walls| walls.part)
+    let around = media.into_iter().filter(|walls| walls.nearest.iter().all(|&(_, from_behind)| from_behind));
+    around.min_by(|a, b| a.nearest[0].0.total_cmp(&b.nearest[0].0)).map_or(scene.media.atmosphere, |walls| walls.medium)
 }
 
 fn distance_to(scene: &SceneView, primitive: u32, ray: &Ray) -> Option<f32> {

@@ -26,7 +26,7 @@ impl Lamp {
     }
 
     pub fn is_distant(&self) -> bool {
-        self.light.kind.is_in(LightKind::DIRECTIONAL.bit() | LightKind::ENVIRONMENT.bit())
+        self.light.kind.is_in(LightKind::DISTANT)
     }
 
     /// Exact for a flat light; for a curved one, by a quadrature.
@@ -45,7 +45,7 @@ impl Lamp {
                 _ if self.is_distant() => cross_section,
                 LightKind::POINT => 4.0 * PI,
                 LightKind::SPOT => 4.0 * PI * (f64::from(self.light.to_world.x.length()) / 2.0).sin().powi(2),
-                _ => PI * self.area(),
+                _ => PI * self.area() * f64::from(1 + self.light.both_sides),
             }
     }
 

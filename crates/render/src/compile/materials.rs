@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use etendue_kernel::bsdf::{Bsdf, Parameters};
+use etendue_kernel::bsdf::{Bsdf, Parameters, Phase};
 use etendue_kernel::material::{Factor, Part, Relief};
 use etendue_kernel::math::Rgb;
 use etendue_kernel::wave::Class;
@@ -18,12 +18,23 @@ pub struct Materials {
     pub parts: Vec<Part>,
     pub parameters: Vec<Parameters>,
     pub factors: Vec<Factor>,
+    /// What tinted glass absorbs for each unit of length. Each is a medium, after those of the scene.
+    pub tints: Vec<Rgb>,
 }
 
 impl Materials {
+    /// Adds the part by which a medium scatters, and returns its number.
+    pub fn add_phase(&mut self, anisotropy: f32) -> u32 {
+        self.parameters.push(Bsdf::from(Phase { anisotropy }).parameters());
+        self.parts.push(Part { class: Class::IN_MEDIUM.0, tint: NONE, ..bytemuck::Zeroable::zeroed() });
+        let part = self.parts.len() - 1;
+        self.parts[part].inputs.fill(NONE);
+        part as u32
+    }
+
     pub fn note_in(&self, features: &mut Features) {
         for part in &self.parts {
-            features.absorption |= !part.absorption.is_black();
+            features.spread_models |= u32::from(!Class(part.class).is_only_delta()) << Class(part.class).model();
             features.relief |= !matches!(part.relief, Relief::Flat);
             for (models, texture) in features.textured_models.iter_mut().zip(part.inputs) {
                 *models |= u32::from(texture != NONE) << Class(part.class).model();
@@ -54,15 +65,26 @@ pub struct MaterialCompiler<'a> {
     named: HashMap<&'a str, Look>,
     /// For objects without a material: those that do not emit, and those that do.
     defaults: [Option<Look>; 2],
+    /// The medium of each tint, by its bits.
+    tints: HashMap<[u32; 3], u32>,
 }
 
 impl<'a> MaterialCompiler<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, materials: Materials::default(), named: HashMap::new(), defaults: [None; 2] }
+        Self {
+            scene,
+            materials: Materials::default(),
+            named: HashMap::new(),
+            defaults: [None; 2],
+            tints: HashMap::new(),
+        }
     }
 
     pub fn add(&mut self, object: &'a scene::Object, textures: &mut TextureCompiler) -> Result<Look, Error> {
         let emits = object.emission.is_some();
+        if object.material.is_none() && !emits && super::media::is_boundary(object) {
+            return Ok(Look { parts: Span::default(), class: Class::PASSING, cut_out: true });
+        }
         let known = match &object.material {
             None => self.defaults[usize::from(emits)],
             Some(MaterialRef::Named(name)) => self.named.get(name.as_str()).copied(),
@@ -139,6 +161,16 @@ impl<'a> MaterialCompiler<'a> {
         Ok(cut_out)
     }
 
+    fn tint(&mut self, absorption: Rgb) -> u32 {
+        if absorption.is_black() {
+            return NONE;
+        }
+        *self.tints.entry(absorption.to_array().map(f32::to_bits)).or_insert_with(|| {
+            self.materials.tints.push(absorption);
+            (self.scene.media.len() + self.materials.tints.len() - 1) as u32
+        })
+    }
+
     fn add_parts(
         &mut self,
         model: &Model,
@@ -146,6 +178,7 @@ impl<'a> MaterialCompiler<'a> {
         nest: Nest,
         textures: &mut TextureCompiler,
     ) -> Result<(), Error> {
+        let tint = self.tint(models::absorption(model));
         for Lobe { share, bsdf, inputs } in models::compile(model, textures)? {
             let textured = inputs.iter().any(|&input| input != NONE) || !matches!(nest.relief, Relief::Flat);
             let factors = Span { first: self.materials.factors.len() as u32, count: nest.factors.len() as u32 };
@@ -156,7 +189,7 @@ impl<'a> MaterialCompiler<'a> {
                 class: Class::scattering(&bsdf, textured).0,
                 inputs,
                 relief: nest.relief,
-                absorption: models::absorption(model),
+                tint: if Bsdf::is_opaque(bsdf.kind()) { NONE } else { tint },
                 weight: nest.weight * share,
                 factors,
             });

@@ -13,9 +13,11 @@ mod label;
 mod lamp;
 mod lights;
 mod materials;
+mod media;
 mod mesh;
 mod models;
 mod motion;
+mod plan;
 mod selection;
 mod settings;
 mod shapes;
@@ -26,9 +28,11 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod volumes;
 
 use bytemuck::Zeroable;
 use etendue_kernel::film::Filter;
+use etendue_kernel::geometry::Object;
 use etendue_kernel::math::Affine;
 use etendue_kernel::sampler::Sampler;
 use etendue_kernel::{Features, SceneView, Table};
@@ -50,7 +54,7 @@ pub struct Compiled {
     sky: environment::Sky,
     labels: Vec<label::Label>,
     pixels: Vec<u32>,
-    camera_medium: u32,
+    media: media::Media,
     filter: Filter,
     sampler: Sampler,
     script: shot::Script,
@@ -84,22 +88,28 @@ impl Compiled {
             Geometry::new(scene, &mut summary, |object| materials.add(object, &mut textures))?;
         let mut sky = environment::Sky::new(scene, &mut textures)?;
         let emitters = emitters::Emitters::new(scene, &mut geometry, &sources, &sky, &mut textures, &mut summary)?;
-        let materials = materials.finish();
+        let mut materials = materials.finish();
+        let media = media::Media::new(scene, &mut geometry, &sources, &mut materials, &mut summary)?;
+        plan::check(scene, &media)?;
         textures.tables.fit_solids(&sources)?;
 
-        let mixed_materials =
-            geometry.objects.iter().any(|object| object.parts.count > 1 || (object.is_cut_out() && object.emits()));
-        let mut features = Features { mixed_materials, ..Features::default() };
+        let may_pass = |object: &Object| object.is_cut_out() && (object.emits() || object.is_boundary());
+        let mut features = Features {
+            mixed_materials: geometry.objects.iter().any(|object| object.parts.count + u32::from(may_pass(object)) > 1),
+            media: media.in_use && scene.integrator.method.shows_light(),
+            ..Features::default()
+        };
+        features.boundaries = features.media && geometry.objects.iter().any(Object::is_boundary);
         materials.note_in(&mut features);
         textures.tables.note_in(&mut features);
         let order = PixelOrder { width: scene.film.width, height: scene.film.height };
-        let script = shot::Script::new(scene, order, emitters, features);
+        let script = shot::Script::new(scene, order, emitters, features, media.bounds);
         let mut compiled = Self {
             filter: settings::filter(scene),
             sampler: settings::sampler(&scene.sampler),
             shot: script.shoot(scene.animation.frame, &mut geometry, &mut sky, &mut summary)?,
             script,
-            camera_medium: etendue_kernel::NONE,
+            media,
             textures: textures.finish(),
             labels: sources.iter().map(|source| label::Label::of(source.object)).collect(),
             pixels: order.table(),
@@ -132,7 +142,8 @@ impl Compiled {
 
     fn immerse_camera(&mut self) {
         let eye = self.shot.camera.placement.to_world.origin;
-        self.camera_medium = immersion::medium_at(&self.view(&mut Host::default()), &self.geometry, eye);
+        let found = || immersion::medium_at(&self.view(&mut Host::default()), &self.geometry, eye);
+        self.media.at_camera = self.media.named_at_camera.unwrap_or_else(found);
     }
 
     /// The scene as a kernel that reads `memory` sees it.
@@ -157,11 +168,12 @@ impl Compiled {
             sky_motion: self.shot.sky_motion(),
             camera: self.shot.camera,
             camera_sweeps: memory.table(&self.shot.camera_sweeps),
-            camera_medium: self.camera_medium,
+            media: self.media.view(memory),
             filter: self.filter,
             sampler: self.sampler,
             settings: self.shot.settings,
             features: self.shot.features,
+            round: Default::default(),
         }
     }
 }

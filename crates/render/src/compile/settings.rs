@@ -2,7 +2,7 @@
 
 use etendue_kernel::camera::Camera;
 use etendue_kernel::film::{Filter, FilterShape};
-use etendue_kernel::integrator::{Follow, Hemisphere, Heuristic, Settings, View};
+use etendue_kernel::integrator::{Flow, Follow, Hemisphere, Heuristic, Settings, Strategy, View};
 use etendue_kernel::sampler::{Pattern, Sampler};
 use etendue_scene::{self as scene, Method, Mis, SamplePattern, Scene};
 use glam::Vec3A;
@@ -31,7 +31,6 @@ pub fn sampler(&scene::Sampler { pattern, spp, seed }: &scene::Sampler) -> Sampl
 
 pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camera, bounds: Bounds) -> Settings {
     let (view, follow) = match described.method {
-        Method::Path | Method::Direct => (View::Light, Follow::All),
         Method::Distributed => (View::Light, Follow::Glossy),
         Method::Whitted => (View::Light, Follow::Mirrors),
         Method::Normals => (View::Normals, Follow::All),
@@ -39,6 +38,7 @@ pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camer
         Method::Uv => (View::Uv, Follow::All),
         Method::AmbientOcclusion => (View::AmbientOcclusion, Follow::All),
         Method::TraversalCost => (View::TraversalCost, Follow::All),
+        _ => (View::Light, Follow::All),
     };
     let shadow_rays = match view {
         View::AmbientOcclusion => described.shadow_rays,
@@ -51,6 +51,7 @@ pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camer
     let farthest = (bounds.min - eye).abs().max((bounds.max - eye).abs()).length();
     let distance = if view == View::Depth { farthest } else { bounds.size().length() / 10.0 };
     Settings {
+        flow: if view == View::Light { Flow::Shade } else { Flow::Show },
         view,
         follow,
         hemisphere: match described.hemisphere {
@@ -67,12 +68,19 @@ pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camer
         max_bounces: described.max_bounces.unwrap_or(u32::MAX).min(if described.method == Method::Direct {
             1
         } else {
-            u32::MAX
+            Settings::UNLIMITED
         }),
         roulette_start: if described.russian_roulette { described.russian_roulette_start } else { u32::MAX },
         shadow_rays,
+        light_samples: shadow_rays,
+        strategy: Strategy::ANY,
         distance: described.distance.unwrap_or(distance),
         every_light: lights.in_turn,
         hide_emitters: described.hide_emitters,
+        unweighted: false,
+        joins_lens: false,
+        lens_first: false,
+        direct_photons: false,
+        final_gather: false,
     }
 }

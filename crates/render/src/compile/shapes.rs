@@ -23,6 +23,21 @@ pub enum Form<'a> {
 }
 
 impl<'a> Form<'a> {
+    /// Shrinks it a little about its centre. An invisible boundary then does not lie in the floor or wall that it touches,
+    /// where a ray would meet only one of the two.
+    pub fn inset(&self) -> DAffine3 {
+        let centre = match self {
+            Self::Mesh { mesh, .. } if !mesh.positions.is_empty() => {
+                let corner =
+                    |pick: fn(Vec3, Vec3) -> Vec3| mesh.positions.iter().copied().fold(mesh.positions[0], pick);
+                corner(Vec3::min).midpoint(corner(Vec3::max)).as_dvec3()
+            }
+            _ => DVec3::ZERO,
+        };
+        const INSET: f64 = 1e-4;
+        DAffine3::from_translation(centre * INSET) * DAffine3::from_scale(DVec3::splat(1.0 - INSET))
+    }
+
     /// A shape's form and the map that takes it into its group.
     pub fn of(shape: &'a Shape, transform: DAffine3) -> Result<(Self, DAffine3), Error> {
         let scale = |x: f32, y: f32, z: f32| DAffine3::from_scale(Vec3::new(x, y, z).as_dvec3());

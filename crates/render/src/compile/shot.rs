@@ -13,9 +13,10 @@ use super::emitters::Emitters;
 use super::environment::Sky;
 use super::lights::Lights;
 use super::motion::{self, Pose, Route};
-use super::{Geometry, camera, settings};
+use super::{Geometry, camera, plan, settings};
 use crate::bvh::Bounds;
 use crate::film::PixelOrder;
+use crate::rounds::Plan;
 use crate::{Error, Summary};
 
 /// What is kept of a scene's description in order to make any frame of it.
@@ -28,6 +29,8 @@ pub struct Script {
     sky_route: Route,
     /// Those that materials and textures have.
     features: Features,
+    /// Around any medium that is in no shape.
+    air: Bounds,
 }
 
 /// One frame.
@@ -36,6 +39,8 @@ pub struct Shot {
     pub camera_sweeps: Vec<Sweep<Camera>>,
     pub lights: Lights,
     pub settings: Settings,
+    /// For a method that works in rounds.
+    pub plan: Option<Plan>,
     pub features: Features,
     /// Whether any instance is not as in the frame before.
     pub geometry_moved: bool,
@@ -43,10 +48,10 @@ pub struct Shot {
 }
 
 impl Script {
-    pub fn new(scene: &Scene, order: PixelOrder, emitters: Emitters, features: Features) -> Self {
+    pub fn new(scene: &Scene, order: PixelOrder, emitters: Emitters, features: Features, air: Bounds) -> Self {
         let sky_route = Route::of(scene.environment.as_ref().map_or(&[], |sky| &sky.keyframes));
         let (camera, integrator) = (scene.camera.clone(), scene.integrator.clone());
-        Self { animation: scene.animation, camera, integrator, order, emitters, sky_route, features }
+        Self { animation: scene.animation, camera, integrator, order, emitters, sky_route, features, air }
     }
 
     /// Makes a frame, and sets `geometry` and `sky` to it.
@@ -65,12 +70,24 @@ impl Script {
         let directions = Bounds::around([Vec3::NEG_ONE, Vec3::ONE]);
         let camera = camera::compile(&self.camera.at(animation, frame), self.order);
         let moving_instances = geometry.instances.iter().any(|instance| !instance.motion.is_empty());
+        let camera_sweeps = camera::sweeps(&self.camera, animation, self.order);
+        let sky_pose = motion::pose(&[(&self.sky_route, directions)], animation, &mut geometry.sweeps)[0];
+        let settings = settings::integrator(&self.integrator, &lights, &camera, bounds);
+        let frame = plan::Frame {
+            order: self.order,
+            camera: &camera,
+            bounds: bounds.union(self.air),
+            has_lights: lights.can_be_sampled(),
+            moves: !camera_sweeps.is_empty() || !geometry.sweeps.is_empty(),
+        };
+        let plan = plan::of(&self.integrator, settings, &frame);
         Ok(Shot {
             camera,
-            camera_sweeps: camera::sweeps(&self.camera, animation, self.order),
-            settings: settings::integrator(&self.integrator, &lights, &camera, bounds),
+            camera_sweeps,
+            settings: plan.map_or(settings, |plan| plan.camera),
+            plan,
             features: lights.features(Features { moving_instances, ..self.features }),
-            sky_pose: motion::pose(&[(&self.sky_route, directions)], animation, &mut geometry.sweeps)[0],
+            sky_pose,
             lights,
             geometry_moved,
         })

@@ -4,7 +4,7 @@ use etendue_kernel::NONE;
 use etendue_kernel::bsdf::Bsdf;
 use etendue_kernel::light::{Light, LightKind};
 use etendue_kernel::math::Rgb;
-use etendue_kernel::wave::{Moment, queue, scratch, shadow};
+use etendue_kernel::wave::{Class, Moment, queue, scratch, shadow};
 
 use super::columns::read;
 use super::sweep::{Queue, Scratch, Shadows};
@@ -47,12 +47,12 @@ impl<'a> Journal<'a> {
     fn vertex(&self, scratch: &Scratch) -> PathVertex {
         let (record, surface) = (read(scratch, scratch::ARRIVED, 0), read(scratch, scratch::SURFACE, 0));
         let found = read(scratch, scratch::FOUND, 0);
-        let arrival = (record.hit.primitive != NONE).then(|| {
-            let label = self.scene.label_of(record.hit.primitive);
+        let arrival = (record.hit.primitive != NONE || record.class == Class::IN_MEDIUM).then(|| {
+            let label = (record.hit.primitive != NONE).then(|| self.scene.label_of(record.hit.primitive));
             Arrival {
-                object: label.object.clone(),
+                object: label.map_or("a medium".into(), |label| label.object.clone()),
                 instance: record.hit.instance.checked_sub(1),
-                material: label.material.clone(),
+                material: label.and_then(|label| label.material.clone()),
                 model: record.class.scatters().then(|| Bsdf::NAMES[record.class.model() as usize]),
                 distance: record.hit.distance,
                 position: surface.position.into(),

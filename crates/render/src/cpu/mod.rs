@@ -8,6 +8,7 @@ mod kd;
 mod pages;
 mod search;
 mod sweep;
+mod team;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -15,15 +16,20 @@ mod tracer;
 mod transpose;
 mod wave;
 
+use std::sync::Mutex;
 use std::time::Instant;
 
 use etendue_kernel::SceneView;
 use etendue_kernel::film::Batch;
+use etendue_kernel::math::Rgb;
 pub use instruction_set::InstructionSet;
 use rayon::ThreadPool;
 
+use self::team::Team;
 use self::tracer::{Index, Tracer};
 use crate::compile::{Compiled, Host};
+use crate::film::Exposure;
+use crate::rounds::{self, Canvas, Plan, Work};
 use crate::schedule::{Schedule, Worker};
 use crate::{Error, Limit, PathStory, TreeSummary};
 
@@ -62,8 +68,26 @@ impl Cpu {
     }
 
     pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {
-        let scene = schedule.limit.fit(scene.view(&mut Host::default()));
-        self.threads.broadcast(|_| schedule.employ(&mut self.wave(&scene))).into_iter().collect()
+        let view = schedule.limit.fit(scene.view(&mut Host::default()));
+        if let Some(plan) = &scene.shot.plan {
+            return self.render_rounds(&view, plan, schedule);
+        }
+        let work = || schedule.employ(&mut Solo { wave: self.wave(&view), scene: &view, radiance: Vec::new() });
+        self.threads.broadcast(|_| work()).into_iter().collect()
+    }
+
+    fn render_rounds(&self, scene: &SceneView, plan: &Plan, schedule: &Schedule) -> Result<(), Error> {
+        let team = |size| Team {
+            waves: (0..size).map(|_| Mutex::new(self.wave(scene))).collect(),
+            level: self.instruction_set.0,
+        };
+        let canvas = Canvas::new(&mut team(0), plan)?;
+        let work = |size| rounds::work(&mut team(size), scene, plan, &canvas, schedule);
+        match plan.work {
+            Work::Private => self.threads.broadcast(|_| work(1)).into_iter().collect(),
+            _ => self.threads.install(|| work(self.threads.current_num_threads())),
+        }?;
+        canvas.deliver(&mut team(0), schedule)
     }
 
     /// Follows a batch of one sample.
@@ -71,12 +95,38 @@ impl Cpu {
         let view = limit.fit(scene.view(&mut Host::default()));
         let mut wave = self.wave(&view);
         wave.journal = Some(journal::Journal::new(scene));
-        let sums = wave.render(batch, &|| true).into_iter().flatten().flat_map(|exposure| exposure.runs);
-        let radiance = sums.last().unwrap_or_default().radiance.map(|channel| channel as f32);
+        let mut radiance = [Rgb::BLACK];
+        wave.drain(&view, batch, &mut radiance, &|| true);
+        let radiance = radiance[0].to_array();
         PathStory { vertices: wave.journal.map_or(Vec::new(), |journal| journal.vertices), radiance }
     }
 
-    fn wave<'a>(&'a self, scene: &'a SceneView<'a>) -> wave::Wave<'a> {
-        wave::Wave::new(scene, Tracer::new(&self.index, self.instruction_set), self.instruction_set)
+    fn wave(&self, scene: &SceneView) -> wave::Wave<'_> {
+        wave::Wave::new(
+            Tracer::new(&self.index, self.instruction_set),
+            self.instruction_set,
+            scene.settings.shadow_rays,
+        )
+    }
+}
+
+/// A thread whose samples need nothing of each other.
+struct Solo<'a> {
+    wave: wave::Wave<'a>,
+    scene: &'a SceneView<'a>,
+    radiance: Vec<Rgb>,
+}
+
+impl Worker for Solo<'_> {
+    /// Long enough that draining the wave at its end costs little.
+    fn batch_size(&self) -> u32 {
+        1 << 16
+    }
+
+    fn render(&mut self, batch: Batch, go_on: &dyn Fn() -> bool) -> Result<Option<Exposure>, Error> {
+        self.radiance.clear();
+        self.radiance.resize(batch.count as usize, Rgb::BLACK);
+        let rays = self.wave.drain(self.scene, batch, &mut self.radiance, go_on);
+        Ok(rays.map(|rays| Exposure::of_samples(batch, &self.radiance, rays)))
     }
 }

@@ -5,12 +5,15 @@
 use bytemuck::Pod;
 use etendue_kernel::math::Rgb;
 use etendue_kernel::wave::{Column, Group, Lane, LaneMemory, Moment, Stage, Store, queue, scratch, shadow};
-use etendue_kernel::{SceneView, Table};
+use etendue_kernel::{Buffer, NONE, SceneView, Table};
 use fearless_simd::{Level, dispatch};
 
 use super::columns::{CAPACITY, GROUP, Row, ScratchRow, VECTOR};
 use super::journal::Journal;
 use super::transpose;
+
+pub const RECORD_WORDS: usize = queue::TRAIL.first_word();
+pub const TRAIL_WORDS: usize = queue::WORDS - RECORD_WORDS;
 
 pub type Queue = [Row; queue::WORDS];
 pub type Shadows = [Row; shadow::WORDS];
@@ -25,7 +28,9 @@ pub struct Lanes<'a, 'j> {
     pub scratch: &'a mut Scratch,
     pub radiance: &'a mut [Rgb],
     /// The records of the queue as it was before sorting.
-    pub unsorted: &'a [[u32; queue::WORDS]],
+    pub unsorted: &'a [[u32; RECORD_WORDS]],
+    /// Their trails, if the step has any.
+    pub unsorted_trails: Option<&'a [[u32; TRAIL_WORDS]]>,
     /// For each lane of the queue, the record that moves there.
     pub order: &'a Row,
     pub origin: Origin,
@@ -69,8 +74,11 @@ sweep_with!(sweep_avx512, Avx512);
 
 impl Group for Lanes<'_, '_> {
     #[inline(never)]
-    fn run(&mut self, stage: impl Stage) {
+    fn run<S: Stage>(&mut self, stage: S) {
         let Self { level, scene, queue, shadows, scratch, radiance, origin, .. } = self;
+        if const { !S::VECTOR } {
+            return sweep_baseline(stage, scene, origin, queue, shadows, scratch, radiance);
+        }
         match *level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Level::Avx512(token) => sweep_avx512(token, stage, scene, origin, queue, shadows, scratch, radiance),
@@ -103,8 +111,21 @@ impl Group for Lanes<'_, '_> {
 
     fn arrive(&mut self) {
         let indices = &self.order[self.origin.first..][..self.origin.count.next_multiple_of(VECTOR)];
-        let rows = &mut self.scratch[scratch::ARRIVED.first_word()..][..queue::WORDS];
-        fetch(self.level, self.unsorted.as_flattened(), queue::WORDS, indices, rows);
+        let rows = &mut self.scratch[scratch::ARRIVED.first_word()..][..RECORD_WORDS];
+        fetch(self.level, self.unsorted.as_flattened(), RECORD_WORDS, indices, rows);
+        if let Some(trails) = self.unsorted_trails {
+            let rows = &mut self.scratch[scratch::TRAIL.first_word()..][..TRAIL_WORDS];
+            fetch(self.level, trails.as_flattened(), TRAIL_WORDS, indices, rows);
+        }
+    }
+
+    fn reserve(&mut self, counters: &Buffer<u32>, counter: u32, place: Column<u32>) {
+        assert!(place.store() == Store::Scratch);
+        let places = &mut self.scratch[place.first_word()][..self.origin.count];
+        let mut next = counters.add(counter, places.iter().filter(|&&place| place != NONE).count() as u32);
+        for place in places {
+            (*place, next) = if *place == NONE { (NONE, next) } else { (next, next + 1) };
+        }
     }
 }
 
@@ -124,7 +145,7 @@ fn sweep<S: Stage>(
     radiance: &mut [Rgb],
 ) {
     assert!(count <= GROUP && first <= CAPACITY - count && !shadows.is_empty() && !radiance.is_empty());
-    let count = if S::SELF_CONTAINED { count.next_multiple_of(VECTOR) } else { count };
+    let count = if S::VECTOR { count.next_multiple_of(VECTOR) } else { count };
     let (last_shadow, last_slot) = (shadows.len() as u32 - 1, radiance.len() as u32 - 1);
     let (queue, shadows) = (queue.as_mut_ptr().cast::<u32>(), shadows.as_mut_ptr().cast::<u32>());
     let (scratch, radiance) = (scratch.as_mut_ptr().cast::<u32>(), radiance.as_mut_ptr());

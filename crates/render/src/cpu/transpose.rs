@@ -50,10 +50,10 @@ fn piece<const WORDS: usize>(records: &[u32], record: u32, record_words: usize, 
 
 /// Copies the first `count` lanes of `rows`, whose number is a multiple of eight, to consecutive records.
 #[inline(always)]
-pub fn pack<S: Simd, const WORDS: usize>(simd: S, rows: &[Row; WORDS], count: usize, records: &mut [[u32; WORDS]]) {
+pub fn pack<S: Simd, const WORDS: usize>(simd: S, rows: &[Row], count: usize, records: &mut [[u32; WORDS]]) {
     const { assert!(WORDS.is_multiple_of(8)) };
     for (first_lane, records) in (0..count).step_by(VECTOR).zip(records.as_chunks_mut::<VECTOR>().0) {
-        for (first, rows) in (0..).step_by(8).zip(rows.as_chunks::<8>().0) {
+        for (first, rows) in (0..).step_by(8).zip(rows[..WORDS].as_chunks::<8>().0) {
             let mut vectors = [u32x16::splat(simd, 0); 8];
             for (vector, row) in vectors.iter_mut().zip(rows) {
                 *vector = u32x16::from_slice(simd, &row[first_lane..][..VECTOR]);

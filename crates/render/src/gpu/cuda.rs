@@ -11,8 +11,9 @@ use cudarc::nvrtc::Ptx;
 use etendue_kernel::gpu::Launch;
 
 use super::Cards;
-use super::card::{Buffer, Card, Stream};
+use super::card::{Card, Stream};
 use crate::Error;
+use crate::memory::{Allocation, Transfer};
 
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernel.ptx"));
 /// What the build script compiles for.
@@ -80,7 +81,7 @@ impl Card for Cuda {
         Ok(self.context.mem_get_info()?.0)
     }
 
-    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Allocation>, Error> {
         self.context.bind_to_thread()?;
         // SAFETY: the memory is zeroed before anything can read it.
         let buffer = CudaBuffer { address: unsafe { result::malloc_sync(bytes) }?, context: self.context.clone() };
@@ -107,7 +108,7 @@ struct CudaBuffer {
     context: Arc<CudaContext>,
 }
 
-impl Buffer for CudaBuffer {
+impl Allocation for CudaBuffer {
     fn address(&self) -> *mut u8 {
         std::ptr::without_provenance_mut(self.address as usize)
     }
@@ -132,7 +133,7 @@ impl Queue {
     }
 }
 
-impl Stream for Queue {
+impl Transfer for Queue {
     unsafe fn upload(&mut self, to: *mut u8, from: *const u8, bytes: usize) -> Result<(), Error> {
         // SAFETY: the caller vouches for both sides, and the copy is done before this returns.
         unsafe { sys::cuMemcpyHtoDAsync_v2(to.addr() as _, from.cast(), bytes, self.bound()?) }.result()?;
@@ -151,7 +152,9 @@ impl Stream for Queue {
         // SAFETY: the caller vouches for the memory.
         Ok(unsafe { result::memset_d8_async(start.addr() as _, 0, bytes, self.bound()?) }?)
     }
+}
 
+impl Stream for Queue {
     unsafe fn launch(&mut self, entry_point: &str, threads: u32, launch: &Launch) -> Result<(), Error> {
         let (function, grid) = (self.functions[entry_point].cu_function(), (threads.div_ceil(BLOCK), 1, 1));
         let mut parameters = [std::ptr::from_ref(launch).cast_mut().cast()];

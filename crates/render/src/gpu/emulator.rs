@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Barrier, Mutex};
 
 use etendue_kernel::gpu::{Launch, Thread, Warp};
-use memmap2::{MmapMut, MmapRaw};
 
-use super::card::{Buffer, Card, Stream};
+use super::card::{Card, Stream};
 use crate::Error;
+use crate::memory::{self, Allocation, SharesMemory};
 
 /// A make-believe GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ impl Card for Emulator {
         Ok(self.bytes)
     }
 
-    fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {
-        Ok(Box::new(MmapRaw::from(MmapMut::map_anon(bytes).map_err(|error| Error::Gpu(error.to_string()))?)))
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Allocation>, Error> {
+        memory::allocate_on_host(bytes)
     }
 
     fn stream(&self) -> Result<Box<dyn Stream>, Error> {
@@ -52,30 +52,9 @@ impl Card for Emulator {
     }
 }
 
-impl Buffer for MmapRaw {
-    fn address(&self) -> *mut u8 {
-        self.as_mut_ptr()
-    }
-}
+impl SharesMemory for Emulator {}
 
 impl Stream for Emulator {
-    unsafe fn upload(&mut self, to: *mut u8, from: *const u8, bytes: usize) -> Result<(), Error> {
-        // SAFETY: the caller vouches for both sides.
-        unsafe { to.copy_from_nonoverlapping(from, bytes) };
-        Ok(())
-    }
-
-    unsafe fn download(&mut self, to: &mut [u8], from: *const u8) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the source.
-        unsafe { self.upload(to.as_mut_ptr(), from, to.len()) }
-    }
-
-    unsafe fn clear(&mut self, start: *mut u8, bytes: usize) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the memory.
-        unsafe { start.write_bytes(0, bytes) };
-        Ok(())
-    }
-
     unsafe fn launch(&mut self, entry_point: &str, threads: u32, launch: &Launch) -> Result<(), Error> {
         assert!(threads > 0, "a driver refuses an empty launch");
         macro_rules! find {

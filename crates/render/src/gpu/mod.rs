@@ -23,6 +23,7 @@ use upload::Uploaded;
 use wave::{Size, Wave};
 
 use crate::compile::Compiled;
+use crate::rounds::{self, Canvas, Plan, Work};
 use crate::schedule::Schedule;
 use crate::{Error, TreeSummary};
 
@@ -94,13 +95,25 @@ impl Gpus {
         self.cards.iter().map(|loaded| loaded.card.name()).collect::<Vec<_>>().join(" and ")
     }
 
-    pub fn render(&self, schedule: &Schedule) -> Result<(), Error> {
-        let work = |scene: &Uploaded, wave: &Mutex<Wave>| {
-            schedule.employ(&mut wave.lock().expect("no worker panicked").on(scene, schedule.limit))
+    /// The samples of a round on the smallest wave.
+    pub fn round(&self) -> u32 {
+        self.cards.iter().map(|card| card.waves[0].lock().expect("no worker panicked").size.round()).min().unwrap_or(0)
+    }
+
+    pub fn render(&self, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {
+        let work = |card: &Loaded, wave: &Mutex<Wave>| {
+            let mut wave = wave.lock().expect("no worker panicked");
+            let mut wave = wave.on(&*card.card, &card.scene, schedule.limit);
+            let Some(plan) = plan else { return schedule.employ(&mut wave) };
+            let (scene, canvas) = (wave.launch.scene, Canvas::new(&mut wave, plan).inspect_err(|_| schedule.stop())?);
+            rounds::work(&mut wave, &scene, plan, &canvas, schedule)?;
+            canvas.deliver(&mut wave, schedule)
         };
+        // Chains stay where they are, so one wave has them all.
+        let most = if plan.is_some_and(|plan| matches!(plan.work, Work::Mutation(_))) { 1 } else { usize::MAX };
         std::thread::scope(|scope| {
-            let waves = self.cards.iter().flat_map(|card| card.waves.iter().map(|wave| (&card.scene, wave)));
-            let workers: Vec<_> = waves.map(|(scene, wave)| scope.spawn(move || work(scene, wave))).collect();
+            let waves = self.cards.iter().flat_map(|card| card.waves.iter().map(move |wave| (card, wave)));
+            let workers: Vec<_> = waves.take(most).map(|(card, wave)| scope.spawn(move || work(card, wave))).collect();
             workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panicked"))
         })
     }

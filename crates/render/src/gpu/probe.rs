@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use etendue_kernel::film::Batch;
 use etendue_kernel::geometry::{Hit, Ray};
 use etendue_kernel::gpu::{Counters, Launch, WaveMemory};
+use etendue_kernel::round::Chore;
 use etendue_kernel::wave::{Column, queue, shadow};
 
 use super::Emulator;
@@ -47,8 +48,13 @@ pub fn trace(scene: &Compiled, rays: &[Ray]) -> Vec<(Hit, bool)> {
         radiance: null.cast(),
         sums: null.cast(),
     };
-    let mut launch =
-        Launch { scene: scene.view(&mut Host::default()), trees: layout.view(&mut Host::default()), wave, batch };
+    let mut launch = Launch {
+        scene: scene.view(&mut Host::default()),
+        trees: layout.view(&mut Host::default()),
+        wave,
+        batch,
+        chore: Chore::SumDigits,
+    };
     launch.scene.settings.shadow_rays = 1;
     for entry_point in
         if layout.general { ["find_hits", "test_shadows"] } else { ["find_triangle_hits", "test_triangle_shadows"] }

@@ -6,10 +6,11 @@ use bytemuck::Zeroable;
 use etendue_kernel::gpu::Trees;
 use etendue_kernel::{SceneView, Table};
 
-use super::card::{Buffer, Card, Stream};
+use super::card::{Card, Stream};
 use super::layout::Layout;
 use crate::Error;
 use crate::compile::{Compiled, Host, Memory};
+use crate::memory::Allocation;
 
 /// Its tables hold the card's addresses, so the host may read their lengths but never their entries.
 pub struct Uploaded {
@@ -17,7 +18,7 @@ pub struct Uploaded {
     pub trees: Trees<'static>,
     /// Whether the trees hold anything but opaque triangles.
     pub general: bool,
-    _buffers: Vec<Box<dyn Buffer>>,
+    _buffers: Vec<Box<dyn Allocation>>,
 }
 
 impl Uploaded {
@@ -42,7 +43,7 @@ impl Uploaded {
 struct CardMemory<'a> {
     card: &'a dyn Card,
     stream: Box<dyn Stream>,
-    buffers: Vec<Box<dyn Buffer>>,
+    buffers: Vec<Box<dyn Allocation>>,
     failure: Option<Error>,
 }
 

@@ -3,17 +3,21 @@
 #![allow(unsafe_code)]
 
 use bytemuck::{Pod, Zeroable};
+use etendue_kernel::SceneView;
 use etendue_kernel::film::{Batch, RunSum};
 use etendue_kernel::geometry::Query;
 use etendue_kernel::gpu::{Counters, Launch, WaveMemory};
 use etendue_kernel::integrator::{self, Shade, View};
 use etendue_kernel::math::Rgb;
+use etendue_kernel::round::Chore;
 use etendue_kernel::wave::{Class, Device, Step, queue, shadow};
 
-use super::card::{Buffer, Card, Stream};
+use super::card::{Card, Stream};
 use super::upload::Uploaded;
 use crate::compile::Compiled;
 use crate::film::Exposure;
+use crate::memory::{Allocation, Transfer};
+use crate::rounds::{Appetite, Rig};
 use crate::schedule::Worker;
 use crate::{Error, Limit};
 
@@ -62,6 +66,11 @@ impl Size {
         ]
     }
 
+    /// The samples of a round: a full queue, since each needs memory for its light vertices.
+    pub fn round(&self) -> u32 {
+        self.capacity
+    }
+
     pub fn bytes(&self) -> usize {
         self.buffers().iter().sum()
     }
@@ -70,8 +79,8 @@ impl Size {
 /// The stream comes first, so that its work ends before the buffers are freed.
 pub struct Wave {
     stream: Box<dyn Stream>,
-    buffers: Vec<Box<dyn Buffer>>,
-    size: Size,
+    buffers: Vec<Box<dyn Allocation>>,
+    pub size: Size,
     resident_threads: u32,
 }
 
@@ -82,7 +91,7 @@ impl Wave {
     }
 
     /// The wave at work on a scene, which is on the same card and has no more pixels or shadow rays than it was sized for.
-    pub fn on<'a>(&'a mut self, scene: &'a Uploaded, limit: Limit) -> Working<'a> {
+    pub fn on<'a>(&'a mut self, card: &'a dyn Card, scene: &'a Uploaded, limit: Limit) -> Working<'a> {
         assert!(scene.scene.settings.shadow_rays <= self.size.shadow_queues);
         let address = |buffer: usize| self.buffers[buffer].address();
         let wave = WaveMemory {
@@ -95,15 +104,22 @@ impl Wave {
             counters: address(6).cast(),
             capacity: self.size.capacity,
         };
-        let launch = Launch { scene: limit.fit(scene.scene), trees: scene.trees, wave, batch: Batch::zeroed() };
+        let launch = Launch {
+            scene: limit.fit(scene.scene),
+            trees: scene.trees,
+            wave,
+            batch: Batch::zeroed(),
+            chore: Chore::SumDigits,
+        };
         let general = scene.general || scene.scene.settings.view == View::TraversalCost;
-        Working { wave: self, launch, general, most_paths: 0, failure: None }
+        Working { wave: self, card, launch, general, most_paths: 0, failure: None }
     }
 }
 
 pub struct Working<'a> {
     wave: &'a mut Wave,
-    launch: Launch<'a>,
+    card: &'a dyn Card,
+    pub launch: Launch<'a>,
     general: bool,
     /// The queue's length when last checked. Within a batch it never grows.
     most_paths: u32,
@@ -118,6 +134,46 @@ impl Working<'_> {
             // has set the counters. The scene is borrowed, and `render` waits for its launches.
             self.failure = unsafe { self.wave.stream.launch(entry_point, threads, &self.launch) }.err();
         }
+    }
+
+    /// Follows all paths of a batch to their ends. Returns the rays traced, or nothing if `go_on` stopped it.
+    fn drain(&mut self, batch: Batch, go_on: &dyn Fn() -> bool) -> Result<Option<u64>, Error> {
+        let (memory, scene) = (self.launch.wave, self.launch.scene);
+        let mut counters = Counters::new(&batch, memory.capacity);
+        self.launch.batch = batch;
+        // SAFETY: the wave has a buffer of this size for them.
+        unsafe {
+            self.wave.stream.upload(memory.counters.cast(), (&raw const counters).cast(), size_of::<Counters>())
+        }?;
+        while !counters.is_finished() {
+            if !go_on() {
+                return Ok(None);
+            }
+            self.most_paths = counters.len;
+            for _ in 0..if scene.features.boundaries { 1 } else { BOUNCES_BETWEEN_CHECKS } {
+                integrator::advance(&scene, self);
+            }
+            counters = self.read(memory.counters, 1)?[0];
+        }
+        Ok(Some(counters.rays))
+    }
+
+    /// The rays traced for this batch, or 0 after a failure.
+    fn rays(&mut self) -> u64 {
+        let rays = self.read(self.launch.wave.counters.cast::<u64>(), 1);
+        rays.map_err(|failure| self.failure = Some(failure)).map_or(0, |rays| rays[0])
+    }
+
+    /// Runs `work` with another of this card's scenes, which outlives it.
+    fn with_scene<R>(&mut self, scene: &SceneView, work: impl FnOnce(&mut Self) -> R) -> R {
+        assert!(scene.settings.shadow_rays <= self.wave.size.shadow_queues);
+        let (own_scene, own_radiance) = (self.launch.scene, self.launch.wave.radiance);
+        // SAFETY: only the lifetime changes, and the scene is put back before its borrow ends.
+        self.launch.scene = unsafe { std::mem::transmute::<SceneView, SceneView<'static>>(*scene) };
+        self.launch.wave.radiance = scene.round.radiance.start();
+        let result = work(self);
+        (self.launch.scene, self.launch.wave.radiance) = (own_scene, own_radiance);
+        result
     }
 
     /// Waits for all launches, then reads from one of the wave's buffers, which holds at least `count` entries.
@@ -146,6 +202,20 @@ impl Device for Working<'_> {
         }
     }
 
+    fn trace_shadow_hits(&mut self) -> bool {
+        let (memory, before) = (self.launch.wave, self.rays());
+        for number in 0..self.launch.scene.settings.shadow_rays as usize {
+            // The tracer takes each shadow queue for the queue, from its first ray on.
+            self.launch.wave.queue = memory.shadows.wrapping_add(number * shadow::WORDS * memory.capacity as usize);
+            let next_ray = memory.counters.cast::<u8>().wrapping_add(std::mem::offset_of!(Counters, next_ray));
+            // SAFETY: it is a word of the wave's counters.
+            self.failure = self.failure.take().or(unsafe { self.wave.stream.clear(next_ray, size_of::<u32>()) }.err());
+            self.trace(Query::Closest);
+        }
+        self.launch.wave.queue = memory.queue;
+        self.rays() > before
+    }
+
     fn visit<S: Step>(&mut self, _: S) {
         self.launch(S::NAME, self.most_paths);
     }
@@ -166,26 +236,43 @@ impl Worker for Working<'_> {
     }
 
     fn render(&mut self, batch: Batch, go_on: &dyn Fn() -> bool) -> Result<Option<Exposure>, Error> {
-        let (memory, settings, runs) = (self.launch.wave, self.launch.scene.settings, batch.count / batch.run_length());
+        let (memory, runs) = (self.launch.wave, batch.count / batch.run_length());
         assert!(batch.count <= self.wave.size.batch && runs <= self.wave.size.runs);
-        let mut counters = Counters::new(&batch, memory.capacity);
-        self.launch.batch = batch;
-        // SAFETY: both lie within the wave's buffers, by the assertion.
-        unsafe {
-            self.wave.stream.clear(memory.radiance.cast(), size_of::<Rgb>() * batch.count as usize)?;
-            self.wave.stream.upload(memory.counters.cast(), (&raw const counters).cast(), size_of::<Counters>())?;
-        }
-        while !counters.is_finished() {
-            if !go_on() {
-                return Ok(None);
-            }
-            self.most_paths = counters.len;
-            for _ in 0..BOUNCES_BETWEEN_CHECKS {
-                integrator::advance(&settings, self);
-            }
-            counters = self.read(memory.counters, 1)?[0];
-        }
+        // SAFETY: it lies within the wave's buffer, by the assertion.
+        unsafe { self.wave.stream.clear(memory.radiance.cast(), size_of::<Rgb>() * batch.count as usize) }?;
+        let Some(rays) = self.drain(batch, go_on)? else { return Ok(None) };
         self.launch("sum", runs);
-        Ok(Some(Exposure { batch, runs: self.read(memory.sums, runs as usize)?, rays: counters.rays }))
+        Ok(Some(Exposure { batch, runs: self.read(memory.sums, runs as usize)?, rays }))
+    }
+}
+
+impl Rig for Working<'_> {
+    fn appetite(&self) -> Appetite {
+        let threads = self.wave.resident_threads;
+        Appetite {
+            round: self.wave.size.round(),
+            chains: threads.next_power_of_two() / 2,
+            digit_bits: 8,
+            blocks: threads.div_ceil(64),
+        }
+    }
+
+    fn allocate(&mut self, bytes: usize) -> Result<Box<dyn Allocation>, Error> {
+        self.card.allocate(bytes)
+    }
+
+    fn transfer(&mut self) -> &mut dyn Transfer {
+        &mut *self.wave.stream
+    }
+
+    fn flow(&mut self, scene: &SceneView, batch: Batch) -> Result<u64, Error> {
+        assert!(batch.count <= scene.round.radiance.len());
+        Ok(self.with_scene(scene, |wave| wave.drain(batch, &|| true))?.unwrap_or(0))
+    }
+
+    fn chore(&mut self, scene: &SceneView, chore: Chore, count: u32) -> Result<(), Error> {
+        (self.launch.chore, self.launch.batch.count) = (chore, count);
+        self.with_scene(scene, |wave| wave.launch("chore", count));
+        self.failure.take().map_or(Ok(()), Err)
     }
 }

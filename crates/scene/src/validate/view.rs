@@ -2,7 +2,7 @@
 
 use super::{Check, MAX_FILM_PIXELS, MAX_FILTER_RADIUS, MAX_SIDE, number, require};
 use crate::key::Within;
-use crate::{Camera, Film, Integrator, MAX_SHADOW_RAYS};
+use crate::{Camera, Film, Integrator, MAX_BOOTSTRAP, MAX_CHAINS, MAX_PHOTONS, MAX_SHADOW_RAYS};
 
 pub fn camera(camera: &Camera) -> Check {
     number::point(camera.position).within("position")?;
@@ -42,8 +42,31 @@ pub fn film(film: &Film) -> Check {
 }
 
 pub fn integrator(integrator: &Integrator) -> Check {
-    let rays = integrator.shadow_rays;
-    require((1..=MAX_SHADOW_RAYS).contains(&rays), || format!("must be from 1 to {MAX_SHADOW_RAYS}, not {rays}"))
-        .within("shadow_rays")?;
+    let counts = [
+        ("shadow_rays", Some(integrator.shadow_rays), MAX_SHADOW_RAYS),
+        ("connections", Some(integrator.connections), MAX_SHADOW_RAYS),
+        ("photons", integrator.photons, MAX_PHOTONS),
+        ("chains", integrator.chains, MAX_CHAINS),
+        ("bootstrap", integrator.bootstrap, MAX_BOOTSTRAP),
+    ];
+    for (name, count, most) in counts {
+        let count = count.unwrap_or(1);
+        require((1..=most).contains(&count), || format!("must be from 1 to {most}, not {count}")).within(name)?;
+    }
+    let shares = [
+        ("alpha", integrator.alpha.unwrap_or(1.0)),
+        ("large_steps", integrator.large_steps),
+        ("mutation_size", integrator.mutation_size),
+    ];
+    for (name, share) in shares {
+        require(share > 0.0 && share <= 1.0, || format!("must be above 0 and at most 1, not {share}")).within(name)?;
+    }
+    if let Some([s, t]) = integrator.strategy {
+        let exists = t >= 1 && (t > 1 || s > 1) && s.max(t) < 1 << 16;
+        require(exists, || format!("[{s}, {t}] is none: t counts the camera, and s must be 2 or more where t is 1"))
+            .within("strategy")?;
+    }
+    let radius = integrator.radius.unwrap_or(1.0);
+    number::between(radius, 1e-3, 1e3).within("radius")?;
     integrator.distance.into_iter().try_for_each(number::positive).within("distance")
 }

@@ -34,7 +34,8 @@ pub struct Settings {
     /// Chooses among equally good noise patterns
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// path, direct, whitted or distributed; or a view: normals, depth, uv, ambient_occlusion or traversal_cost
+    /// path, bdpt, vcm, mlt, light, photon, sppm, direct, whitted or distributed; or a view: normals,
+    /// depth, uv, ambient_occlusion or traversal_cost
     #[arg(long, value_name = "NAME", value_parser = name_of::<Method>)]
     integrator: Option<String>,
     /// The most times a path scatters: 0 shows emitters only, 1 is direct light

@@ -15,7 +15,7 @@ const SPOT: &str = "type = 'spot'\ndirection = [0, 0.6, 0.8]\nangle = 60\ninner_
 
 fn emit(scene: &SceneView, bounds: Bounds, [a, b, c, d, choice]: [f32; 5]) -> Emission {
     let light = scene.lights.at(scene.light_choice.search(&scene.light_branches, 0, choice));
-    let emission = scene.sample_emission(light, bounds, 0.0, [a, b], [c, d]);
+    let emission = scene.sample_emission(light, bounds, 0.0, [a, b], 0.5, [c, d]);
     Emission { weight: emission.weight * (1.0 / light.probability), ..emission }
 }
 
@@ -95,9 +95,9 @@ fn rays_of_a_lamp_report_the_densities_of_their_weight() {
         let compiled = compile(&scene);
         let (scene, bounds) = (compiled.view(&mut Host::default()), Bounds { center: Vec3::ZERO, radius: 1.0 });
         let light = scene.lights.at(0);
-        let normal_at = |place| scene.sample_emission(light, bounds, 0.0, place, [0.5; 2]).ray.direction;
+        let normal_at = |place| scene.sample_emission(light, bounds, 0.0, place, 0.5, [0.5; 2]).ray.direction;
         let error = mean(200, |[a, b, c, d]| {
-            let emission = scene.sample_emission(light, bounds, 0.0, [a, b], [c, d]);
+            let emission = scene.sample_emission(light, bounds, 0.0, [a, b], 0.5, [c, d]);
             let cosine = emission.ray.direction.dot(normal_at([a, b]));
             let pdf_area = etendue_kernel::light::area::pdf_area(light, normal_at([a, b]));
             (emission.weight.r * pdf_area * emission.pdf_solid_angle - cosine).abs()

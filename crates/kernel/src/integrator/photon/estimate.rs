@@ -1,0 +1,75 @@
+//! The light that leaves a camera vertex, from the photons around it (Jensen 1996, "Global Illumination using Photon
+//! Maps").
+
+use core::f32::consts::PI;
+
+use super::WIDE_PDF_SOLID_ANGLE;
+use crate::SceneView;
+use crate::bsdf::{Scatter, Transport};
+use crate::integrator::bidirectional::{Marks, merge_weight};
+use crate::integrator::{Flow, vertex};
+use crate::math::{Rgb, max, square};
+use crate::round::Photon;
+use crate::stage::material::{self, ModelStage};
+use crate::wave::scratch::{BSDF, FRAME, PATH, RAY, SURFACE, TILT, TRAIL, VIEW};
+use crate::wave::{Class, Group, Lane};
+
+/// Photons on a surface that is turned further than this cosine belong to another wall.
+const SAME_WALL: f32 = 0.5;
+
+/// Adds the estimate to the path's sample.
+#[inline(always)]
+pub(in crate::integrator) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group, flow: Flow) {
+    if !scene.round.map.tickets.is_empty() && !vertex::is_in_medium(scene, class) {
+        material::for_model(class, group, Estimate { flow, has_relief: material::has_relief(scene, class) });
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Estimate {
+    flow: Flow,
+    has_relief: bool,
+}
+
+impl ModelStage for Estimate {
+    const VECTOR: bool = false;
+
+    #[inline(always)]
+    fn run<M: Scatter>(self, scene: &SceneView, lane: &mut Lane) {
+        if M::ONLY_DELTA {
+            return;
+        }
+        let (surface, path, round) = (lane.get(SURFACE), lane.get(PATH), &scene.round);
+        let (model, frame, view, tilt) =
+            (lane.get(BSDF.as_type::<M>()), lane.get(FRAME), lane.get(VIEW), lane.get(TILT));
+        let (arriving, weight_of) = (lane.get(RAY).direction, merge_weight(scene, lane));
+        let bounces_left = scene.settings.max_bounces - path.bounces;
+        let reflected = |photon: &Photon| {
+            let leaks = !M::TRANSMITS && surface.is_crossed(arriving, photon.direction);
+            if photon.history / 2 >= bounces_left || photon.normal.dot(surface.normal).abs() < SAME_WALL || leaks {
+                return Rgb::BLACK;
+            }
+            let light = frame.to_local(photon.direction);
+            let response = model.eval(view, light, Transport::Radiance);
+            let weight = if self.flow == Flow::Join {
+                weight_of(photon.rivals, response.pdf_solid_angle, model.reverse_pdf_solid_angle(view, light))
+            } else {
+                f32::from(response.pdf_solid_angle <= WIDE_PDF_SOLID_ANGLE || photon.history % 2 == 1)
+            };
+            let visibility = if self.has_relief { tilt.visibility(photon.direction) } else { 1.0 };
+            // The density of photons has the true cosine in it already. The larger of the two keeps the ratio bounded.
+            let cosine = max(photon.normal.dot(photon.direction).abs(), surface.cosine(photon.direction));
+            photon.power * response.value * (weight * visibility / cosine)
+        };
+
+        let both_maps = scene.settings.final_gather && !lane.get(TRAIL).marks.has(Marks::BEFORE_GATHER);
+        let mut radiance = Rgb::BLACK;
+        for map in 0..1 + u32::from(both_maps) {
+            let mut sum = Rgb::BLACK;
+            round.map.search(&round.footprint, map, surface.position, |photon| sum += reflected(photon));
+            let radius = round.map.reach(map) * round.footprint.side(surface.position);
+            radiance += sum / (PI * square(radius) * round.counts.merges);
+        }
+        lane.add_radiance(path.slot, path.throughput * radiance);
+    }
+}

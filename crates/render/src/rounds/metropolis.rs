@@ -1,0 +1,147 @@
+//! Starting Markov chains, and stepping them all together.
+
+use bytemuck::Zeroable;
+use etendue_kernel::SceneView;
+use etendue_kernel::integrator::{Chain, Chains, Proposal, Settings, Verdict};
+use etendue_kernel::math::Rgb;
+use etendue_kernel::round::Chore;
+use etendue_kernel::sampler::hash::{mix, to_unit};
+
+use super::light_paths::Vertices;
+use super::plan::Mutation;
+use super::rig::{Array, Rig, numbered};
+use crate::Error;
+use crate::film::Tally;
+
+/// The fractions of its multiples are spread evenly, however many are taken.
+const GOLDEN: f64 = 0.618_033_988_749_894_9;
+
+pub struct Metropolis {
+    mutation: Mutation,
+    /// Of the light paths, if states have any.
+    light: Option<Settings>,
+    chains: Array<Chain>,
+    points: Array<[f32; 4]>,
+    vertices: Vertices,
+    /// The steps of the bootstrap.
+    bootstrap: u64,
+    /// The mean brightness that it found, once it is done.
+    brightness: Option<f64>,
+    mutations: u64,
+    large_steps: u64,
+}
+
+impl Metropolis {
+    pub fn new(rig: &mut dyn Rig, mutation: Mutation, light: Option<Settings>, count: u32) -> Result<Self, Error> {
+        Ok(Self {
+            mutation,
+            light,
+            chains: Array::new(rig, count)?,
+            points: Array::new(rig, 2 * Chains::PAGE * count)?,
+            vertices: Vertices::new(rig, if mutation.multiplexed { count } else { 0 })?,
+            bootstrap: mutation.bootstrap(count).div_ceil(count).into(),
+            brightness: None,
+            mutations: 0,
+            large_steps: 0,
+        })
+    }
+
+    /// Makes the next mutations, chain by chain and step by step. Returns the rays traced, unless it was stopped.
+    pub fn mutate(
+        &mut self,
+        rig: &mut dyn Rig,
+        scene: &SceneView,
+        radiance: &Array<Rgb>,
+        mutations: u32,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<Option<u64>, Error> {
+        let mut stepper = Stepper { rig, scene, radiance, rays: 0 };
+        if self.brightness.is_none() && !self.start(&mut stepper, go_on)? {
+            return Ok(None);
+        }
+        let (chains, end) = (u64::from(self.chains.len()), self.mutations + u64::from(mutations));
+        while self.mutations < end {
+            let (step, first) = (self.mutations / chains, self.mutations % chains);
+            let count = (chains - first).min(end - self.mutations);
+            // All chains take their large steps together, so that those are stratified. The first step is one.
+            let is_large = (step as f64 * GOLDEN).fract() < f64::from(self.mutation.large_steps);
+            let kind =
+                if is_large { (Proposal::Large, Verdict::LargeStep) } else { (Proposal::Small, Verdict::SmallStep) };
+            self.step(&mut stepper, self.bootstrap + step, first as u32, count as u32, kind)?;
+            self.mutations += count;
+            self.large_steps += if is_large { count } else { 0 };
+        }
+        Ok(Some(stepper.rays))
+    }
+
+    /// Draws each chain's first state from independent samples, in proportion to their brightness, which leaves no
+    /// start-up bias (Veach 1997, section 11.3.1).
+    fn start(&mut self, stepper: &mut Stepper, go_on: &dyn Fn() -> bool) -> Result<bool, Error> {
+        let (count, mut total, mut ends) = (self.chains.len(), 0.0, Vec::new());
+        for step in 0..self.bootstrap {
+            if !go_on() {
+                return Ok(false);
+            }
+            self.step(stepper, step, 0, count, (Proposal::Large, Verdict::Measure))?;
+            for value in stepper.radiance.read(stepper.rig, count)? {
+                total += f64::from(Chains::brightness_of(value));
+                ends.push(total);
+            }
+        }
+        let shift = f64::from(to_unit(mix(stepper.scene.sampler.seed[0] ^ 1)));
+        let chain = |number: u32| {
+            let target = (shift + f64::from(number) * GOLDEN).fract() * total;
+            Chain { origin: ends.partition_point(|&end| end <= target) as u32, ..Chain::zeroed() }
+        };
+        self.chains.write(stepper.rig, &(0..count).map(chain).collect::<Vec<_>>())?;
+        self.brightness = Some(total / ends.len() as f64);
+        self.step(stepper, 0, 0, count, (Proposal::Origin, Verdict::Adopt))?;
+        Ok(true)
+    }
+
+    fn step(
+        &self,
+        Stepper { rig, scene, radiance, rays }: &mut Stepper,
+        step: u64,
+        first: u32,
+        count: u32,
+        (proposal, verdict): (Proposal, Verdict),
+    ) -> Result<(), Error> {
+        let mut scene = **scene;
+        scene.round.chains = Chains {
+            chains: self.chains.buffer(),
+            points: self.points.buffer(),
+            first,
+            step,
+            multiplexed: self.mutation.multiplexed,
+            mutation_size: self.mutation.size,
+            brightness: self.brightness.unwrap_or(0.0) as f32,
+            large_share: self.mutation.large_share(),
+        };
+        scene.round.cache = self.vertices.cache(if self.light.is_some() { self.chains.len() } else { 0 });
+        rig.chore(&scene, Chore::Propose(proposal), count)?;
+        radiance.clear(*rig, count)?;
+        if let Some(settings) = self.light {
+            *rays += rig.flow(&SceneView { settings, ..scene }, numbered(first, count))?;
+        }
+        *rays += rig.flow(&scene, numbered(first, count))?;
+        rig.chore(&scene, Chore::Judge(verdict), count)
+    }
+
+    /// Every large step is one more sample of the picture's brightness, so that goes on converging.
+    pub fn tally(&self, rig: &mut dyn Rig) -> Result<Tally, Error> {
+        let (first_guess, samples) = (self.brightness.unwrap_or(0.0), self.bootstrap * u64::from(self.chains.len()));
+        let found: f64 = self.chains.read(rig, u32::MAX)?.iter().map(|chain| chain.brightness).sum();
+        let brightness = (first_guess * samples as f64 + found) / (samples + self.large_steps) as f64;
+        let gain = if first_guess > 0.0 { brightness / first_guess } else { 1.0 };
+        Ok(Tally { samples: [self.mutations, self.large_steps], gain })
+    }
+}
+
+/// What a step runs on.
+struct Stepper<'a> {
+    rig: &'a mut dyn Rig,
+    scene: &'a SceneView<'a>,
+    radiance: &'a Array<Rgb>,
+    rays: u64,
+}
