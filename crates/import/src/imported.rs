@@ -1,6 +1,7 @@
 //! What a format's reader hands back.
 
-use etendue_scene::{Camera, Film, Key, Sampler, Scene};
+use etendue_scene::{Camera, Film, Key, Object, Sampler, Scene, Texture, VACUUM};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use crate::Location;
 
@@ -42,4 +43,39 @@ impl Imported {
     pub fn model(scene: Scene, warnings: Vec<String>, locate: impl Fn(&Key) -> Location + 'static) -> Self {
         Self { scene, warnings, locate: Box::new(locate), views: Vec::new(), is_model: true }
     }
+}
+
+/// Puts a camera that looks down +z, with +y up, where `to_world` takes it.
+pub fn placed(camera: Camera, to_world: DAffine3) -> Camera {
+    let linear = to_world.matrix3;
+    // Files round their matrices to a few digits.
+    if linear.determinant() > 0.0 && (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-3) {
+        // A target as far away as the origin keeps the direction precise in 32 bits.
+        let target = to_world.transform_point3(DVec3::Z * to_world.translation.length().max(1.0));
+        Camera {
+            position: to_world.translation.as_vec3(),
+            look_at: target.as_vec3(),
+            up: linear.y_axis.as_vec3(),
+            ..camera
+        }
+    } else {
+        Camera { position: Vec3::ZERO, look_at: Vec3::Z, up: Vec3::Y, transform: to_world.into(), ..camera }
+    }
+}
+
+/// Holds a texture's constants to the range from 0 to 1.
+pub fn clamped(mut texture: Texture) -> Texture {
+    texture.for_each_part(&|part| {
+        if let Texture::Constant(color) = part {
+            color.0 = color.0.map(|value| value.clamp(0.0, 1.0));
+        }
+    });
+    texture
+}
+
+/// The atmosphere of a format that has none: the camera's medium, unless a shape encloses it.
+pub fn atmosphere(scene: &Scene, camera: &Camera) -> Option<String> {
+    let mut objects = scene.objects.iter().chain(scene.groups.values().flatten());
+    let encloses = |object: &Object| object.interior == camera.medium && object.exterior != camera.medium;
+    camera.medium.clone().filter(|medium| medium != VACUUM && !objects.any(encloses))
 }

@@ -10,6 +10,7 @@ mod mitsuba;
 mod model;
 mod native;
 mod overrides;
+mod pbrt;
 mod staging;
 mod text;
 mod volume;
@@ -64,6 +65,7 @@ pub fn load_with(path: &Path, request: &Request) -> Result<Loaded, Error> {
     let Imported { mut scene, mut warnings, locate, views, is_model } = match format_of(path).as_str() {
         "toml" => native::import(path)?,
         "xml" => mitsuba::import(path, &mut assets)?,
+        "pbrt" => pbrt::import(path, &mut assets)?,
         "obj" | "ply" => model::import(path, &mut assets)?,
         _ => return Err(Error::UnknownFormat { path: path.to_owned() }),
     };

@@ -134,4 +134,6 @@ pub enum Layout {
     Angular,
     /// A mirror ball that fills the picture, seen from far along +z.
     MirrorBall,
+    /// Clarberg's octahedral map of equal areas, with +x to the right and −z in the corners.
+    EqualArea,
 }

@@ -21,6 +21,7 @@ const SUPPORTED: &[&str] = &[
     "integrator.light_selection=area",
     "integrator.light_selection=power",
     "sampler.type",
+    "pbrt files",
 ];
 
 #[derive(Deserialize)]

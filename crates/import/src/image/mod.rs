@@ -67,3 +67,7 @@ fn convert(decoder: impl ImageDecoder) -> Decoded {
 fn exact<T>(values: Vec<T>) -> Vec<T> {
     values.into_boxed_slice().into_vec()
 }
+
+pub(crate) fn decode_srgb(value: f64) -> f64 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}

@@ -4,9 +4,10 @@ use etendue_scene::{Color, Distribution, Material, MaterialRef, Metal, Model, Re
 
 use super::Builder;
 use super::plugin::Plugin;
-use super::texture::{Role, clamped};
+use super::texture::Role;
 use super::value::Value;
 use crate::Error;
+use crate::imported::clamped;
 
 const KINDS: [&str; 16] = [
     "diffuse",

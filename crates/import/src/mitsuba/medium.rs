@@ -7,6 +7,7 @@ use super::Builder;
 use super::plugin::Plugin;
 use super::texture::Role;
 use crate::Error;
+use crate::imported::atmosphere;
 use crate::volume::read_grid_and_box;
 
 impl<'a> Builder<'a> {
@@ -29,10 +30,7 @@ impl<'a> Builder<'a> {
     /// The camera's medium reaches as far as its rays go, unless a shape encloses it.
     pub(super) fn fill_space(&mut self) {
         let scene = &mut self.scene;
-        let seen_through = self.views.first().and_then(|view| view.camera.medium.clone());
-        let mut objects = scene.objects.iter().chain(scene.groups.values().flatten());
-        scene.atmosphere =
-            seen_through.filter(|medium| !objects.any(|object| object.interior.as_ref() == Some(medium)));
+        scene.atmosphere = self.views.first().and_then(|view| atmosphere(scene, &view.camera));
         for view in self.views.iter_mut().filter(|_| !scene.media.is_empty()) {
             view.camera.medium.get_or_insert_with(|| VACUUM.into());
         }

@@ -1,12 +1,13 @@
 //! Cameras.
 
 use etendue_scene::{Camera, Film, FovAxis, Key, Projection, Sampler};
-use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2};
 
 use super::Builder;
 use super::plugin::Plugin;
 use super::settings::DEFAULT_SAMPLES;
 use super::value::Value;
+use crate::imported::placed;
 use crate::{Error, View};
 
 impl<'a> Builder<'a> {
@@ -51,24 +52,6 @@ impl<'a> Builder<'a> {
         let (film, sampler) = (Some(self.scene.film.clone()), Some(self.scene.sampler.clone()));
         self.views.push(View { camera: placed(camera, to_world), film, sampler });
         Ok(())
-    }
-}
-
-/// Puts a camera that looks down +z, with +y up, where `to_world` takes it.
-fn placed(camera: Camera, to_world: DAffine3) -> Camera {
-    let linear = to_world.matrix3;
-    // Files round their matrices to a few digits.
-    if linear.determinant() > 0.0 && (linear.transpose() * linear).abs_diff_eq(DMat3::IDENTITY, 1e-3) {
-        // A target as far away as the origin keeps the direction precise in 32 bits.
-        let target = to_world.transform_point3(DVec3::Z * to_world.translation.length().max(1.0));
-        Camera {
-            position: to_world.translation.as_vec3(),
-            look_at: target.as_vec3(),
-            up: linear.y_axis.as_vec3(),
-            ..camera
-        }
-    } else {
-        Camera { position: Vec3::ZERO, look_at: Vec3::Z, up: Vec3::Y, transform: to_world.into(), ..camera }
     }
 }
 

@@ -127,16 +127,6 @@ fn uv_transform(plugin: &Plugin) -> Result<Affine2, Error> {
     Ok(Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), matrix.translation.xy()) * before_version_2)
 }
 
-/// Holds a texture's constants to the range from 0 to 1.
-pub fn clamped(mut texture: Texture) -> Texture {
-    texture.for_each_part(&|part| {
-        if let Texture::Constant(color) = part {
-            color.0 = color.0.map(|value| value.clamp(0.0, 1.0));
-        }
-    });
-    texture
-}
-
 /// The texture as seen through a change of the surface's UV.
 pub fn remapped(mut texture: Texture, map: Affine2) -> Texture {
     texture.for_each_part(&|part| match part {

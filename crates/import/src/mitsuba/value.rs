@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 
 use super::xml::{Attributes, Element, Parameters};
 use crate::Error;
+use crate::image::decode_srgb;
 use crate::text::quote;
 
 #[derive(Debug)]
@@ -117,10 +118,6 @@ fn color(attributes: &Attributes<'_>) -> Result<DVec3, Error> {
         Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(DVec3::from(rgb.map(f64::from)) / 255.0),
         _ => Err(wrong_count(attributes, "value", "#rrggbb")),
     }
-}
-
-fn decode_srgb(value: f64) -> f64 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
 fn step(element: Element<'_>, parameters: &Parameters) -> Result<DAffine3, Error> {

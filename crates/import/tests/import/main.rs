@@ -9,6 +9,7 @@ mod mitsuba_materials;
 mod models;
 mod mutation;
 mod obj;
+mod pbrt;
 mod ply;
 mod serialized;
 mod staging;

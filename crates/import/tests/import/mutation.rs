@@ -113,3 +113,15 @@ fn mitsuba_scenes() {
         load(path, &[]).map(|loaded| loaded.scene.validate().unwrap())
     });
 }
+
+#[test]
+fn pbrt_scenes() {
+    let folder = Folder::new();
+    folder.write("a.ply", ply::arrowhead(ply::FORMATS[0]));
+    folder.write("a.pfm", b"Pf 1 1 -1\n\0\0\0\x3f");
+    for clean in [include_str!("pbrt/v4.pbrt"), include_str!("pbrt/v3.pbrt")] {
+        survives(&folder, "a.pbrt", clean.as_bytes(), 2000, |path| {
+            load(path, &[]).map(|loaded| loaded.scene.validate().unwrap())
+        });
+    }
+}

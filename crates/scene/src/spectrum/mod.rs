@@ -50,7 +50,8 @@ impl Spectrum {
         (XYZ_TO_RGB * xyz / white).max(DVec3::ZERO)
     }
 
-    fn at(&self, wavelength: f64) -> f64 {
+    /// Its value at a wavelength.
+    pub fn at(&self, wavelength: f64) -> f64 {
         let above = self.0.partition_point(|sample| sample[0] <= wavelength);
         match self.0.get(above.saturating_sub(1)..=above) {
             Some(&[[from, low], [to, high]]) => low + (high - low) * (wavelength - from) / (to - from),

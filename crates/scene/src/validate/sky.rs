@@ -23,8 +23,8 @@ impl Validator<'_> {
 fn is_no_probe(&Image { width, height, .. }: &Image) -> Check {
     require(4 * width.max(height) > 5 * width.min(height) || width <= 4, || {
         format!(
-            "is {width} x {height}, so it may be a light probe; set `environment.layout` to `angular`, `mirror_ball` \
-             or `lat_long`"
+            "is {width} x {height}, so it may be a light probe; set `environment.layout` to `angular`, `mirror_ball`, \
+             `equal_area` or `lat_long`"
         )
     })
 }

@@ -1,6 +1,6 @@
-//! Round pictures of the whole sphere: Debevec's angular map, and the photograph of a mirror ball.
+//! Square pictures of the whole sphere: Debevec's angular map, the photograph of a mirror ball, and an equal-area map.
 //!
-//! The centre of either is +z, its right +x and its top +y. The rim is −z.
+//! The centre of each is +z, its right +x and its top +y. The rim, or the corners, are −z.
 
 use std::f32::consts::{FRAC_1_PI, PI};
 
@@ -70,6 +70,9 @@ impl Probe<'_> {
     /// The colour of a cell `step` radians across. Towards the rim the probe's pixels grow thin, and need more samples.
     #[inline(always)]
     fn mean(&self, direction: Vec3, step: f32) -> Rgb {
+        if self.layout == Layout::EqualArea {
+            return self.equal_area_pixel(direction);
+        }
         if direction.z > -0.6 {
             return self.color(self.place(direction));
         }
@@ -78,6 +81,18 @@ impl Probe<'_> {
         let sample =
             |n: i8| self.color(self.place(direction + across * f32::from(n % 3 - 1) + down * f32::from(n / 3 - 1)));
         (0..9).fold(Rgb::BLACK, |sum, n| sum + sample(n)) * (1.0 / 9.0)
+    }
+
+    /// Clarberg 2008, "Fast Equal-Area Mapping of the (Hemi)Sphere using SIMD".
+    #[inline(always)]
+    fn equal_area_pixel(&self, direction: Vec3) -> Rgb {
+        let Vec3 { x, y, z } = direction.abs();
+        let radius = sqrt((x * x + y * y) / (1.0 + z));
+        let up = radius * atan2(y, x) * 2.0 * FRAC_1_PI;
+        let quadrant = if direction.z < 0.0 { 1.0 - Vec2::new(up, radius - up) } else { Vec2::new(radius - up, up) };
+        let place = (quadrant.copysign(Vec2::new(direction.x, -direction.y)) + 1.0) * 0.5 * self.size;
+        let pixel = place.clamp(Vec2::ZERO, self.size - 1.0);
+        self.pixels[truncate(pixel.y) as usize * self.width + truncate(pixel.x) as usize]
     }
 
     /// Where a direction is, in pixels from the centre of the first.

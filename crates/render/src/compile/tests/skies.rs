@@ -217,6 +217,25 @@ fn a_sun_of_one_pixel_keeps_its_energy() {
 }
 
 #[test]
+fn each_pixel_of_an_equal_area_map_shines_alike_from_its_place() {
+    const SIDE: u32 = 100;
+    for [column, row] in [[50, 50], [60, 20], [10, 45], [5, 90], [80, 85], [97, 3]] {
+        let pixels = (0..SIDE * SIDE).map(|n| [f32::from(n == row * SIDE + column); 4]);
+        let image = Image { width: SIDE, height: SIDE, pixels: Pixels::F32(pixels.collect()) };
+        let sky = Environment { image: Some(image.into()), layout: Some(Layout::EqualArea), ..Environment::default() };
+        let [a, b] = [column, SIDE - 1 - row].map(|n| (f64::from(n) + 0.5) * 2.0 / f64::from(SIDE) - 1.0);
+        let inside = 1.0 - a.abs() - b.abs();
+        let radius = 1.0 - inside.abs();
+        let (sin, cos) = (PI / 4.0 * ((b.abs() - a.abs()) / radius + 1.0)).sin_cos();
+        let across = DVec2::new(cos.copysign(a), sin.copysign(b)) * radius * (2.0 - radius * radius).sqrt();
+        let direction = across.extend((1.0 - radius * radius).copysign(inside));
+        let energy =
+            over_cone(direction, 0.1, 300, radiance(&compile(&Scene { environment: Some(sky), ..parse(&[]) })));
+        assert_close(energy.x, 4.0 * PI / f64::from(SIDE * SIDE), 0.05, [column, row]);
+    }
+}
+
+#[test]
 fn a_probe_of_bytes_is_decoded_from_srgb() {
     let image = "image = { width = 1, height = 1, pixels = { u8 = [[128, 128, 128, 255]] } }";
     for layout in ["layout = 'lat_long'", "layout = 'angular'", "layout = 'mirror_ball'"] {
