@@ -13,6 +13,7 @@
 //! ```
 
 pub mod compare;
+mod export;
 pub mod fractal;
 pub mod output;
 mod picture;
@@ -23,4 +24,5 @@ pub use etendue_render::{
     PathStory, PathVertex, Progress, Renderer, Summary, TreeSummary, Weighing, devices, turntable,
 };
 pub use etendue_scene::{self as scene, Scene};
+pub use export::Export;
 pub use picture::{Format, Picture};

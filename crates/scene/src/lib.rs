@@ -7,6 +7,7 @@ mod animation;
 mod asset;
 mod camera;
 mod daylight;
+mod display;
 mod files;
 mod integrator;
 mod key;
@@ -33,6 +34,7 @@ pub use animation::*;
 pub use asset::*;
 pub use camera::*;
 pub use daylight::*;
+pub use display::*;
 pub use files::{AssetMut, SharedData};
 pub use integrator::*;
 pub use key::{Invalid, Key};
@@ -66,6 +68,8 @@ pub struct Scene {
     pub cameras: Vec<Camera>,
     /// The picture's size and pixel filter.
     pub film: Film,
+    /// Exposure and tone map, for pictures that are not linear.
+    pub display: DisplayTransform,
     /// How many samples are taken, and how they are placed.
     pub sampler: Sampler,
     /// The light transport algorithm.

@@ -9,7 +9,7 @@ use image::codecs::{hdr::HdrEncoder, jpeg::JpegEncoder, png::PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use rayon::prelude::*;
 
-use super::{Picture, srgb};
+use super::{Picture, tone};
 use crate::output;
 
 const JPEG_QUALITY: u8 = 95;
@@ -90,12 +90,13 @@ impl Picture {
     }
 
     fn srgb_bytes(&self) -> Vec<u8> {
-        let row_length = 3 * self.width as usize;
-        let values = self.pixels.as_flattened();
-        let mut bytes = vec![0; values.len()];
-        bytes.par_chunks_mut(row_length).zip(values.par_chunks(row_length)).for_each(|(bytes, values)| {
-            for (byte, &value) in bytes.iter_mut().zip(values) {
-                *byte = truncate(srgb::encode(value) * 255.0 + 0.5) as u8;
+        let width = self.width as usize;
+        let mut bytes = vec![0; 3 * self.pixels.len()];
+        bytes.par_chunks_mut(3 * width).zip(self.pixels.par_chunks(width)).for_each(|(bytes, row)| {
+            let mut row = row.to_vec();
+            tone::apply(self.display, &mut row);
+            for (byte, &value) in bytes.iter_mut().zip(row.as_flattened()) {
+                *byte = truncate(value * 255.0 + 0.5) as u8;
             }
         });
         bytes

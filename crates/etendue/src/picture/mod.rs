@@ -2,12 +2,13 @@
 
 mod encode;
 pub(crate) mod srgb;
+mod tone;
 
 use std::path::Path;
 
 pub use encode::Format;
 use etendue_render::Film;
-use etendue_scene::{Image, Pixels};
+use etendue_scene::{DisplayTransform, Image, Pixels};
 use rayon::prelude::*;
 
 use crate::output;
@@ -18,6 +19,7 @@ pub struct Picture {
     width: u32,
     height: u32,
     pixels: Vec<[f32; 3]>,
+    display: DisplayTransform,
 }
 
 impl Picture {
@@ -27,7 +29,12 @@ impl Picture {
     /// If there are none, or not `width * height` of them.
     pub fn new(width: u32, height: u32, pixels: Vec<[f32; 3]>) -> Self {
         assert!(!pixels.is_empty() && pixels.len() == width as usize * height as usize, "wrong number of pixels");
-        Self { width, height, pixels }
+        Self { width, height, pixels, display: DisplayTransform::default() }
+    }
+
+    /// Sets the exposure and tone map with which it is written as a PNG or a JPEG.
+    pub fn shown(self, display: DisplayTransform) -> Self {
+        Self { display, ..self }
     }
 
     /// Pixels in a row.

@@ -22,6 +22,7 @@ const SUPPORTED: &[&str] = &[
     "integrator.light_selection=power",
     "sampler.type",
     "pbrt files",
+    "OBJ scenes with MTL",
 ];
 
 #[derive(Deserialize)]
@@ -34,6 +35,7 @@ struct Entry {
     region: Option<[f64; 4]>,
     tolerance: Option<f64>,
     error: Option<String>,
+    same_as: Option<String>,
 }
 
 fn is_supported(entry: &Entry, run: &str) -> bool {
@@ -45,6 +47,7 @@ fn is_supported(entry: &Entry, run: &str) -> bool {
 fn check(entry: &Entry, run: &str) -> Result<(), String> {
     let folder = Folder::new();
     let flags = format!("-o out.exr --stats stats.json --device cpu --spp {}", entry.spp.unwrap_or(256));
+    let flags = if entry.same_as.is_some() { flags + " --size 32x32" } else { flags };
     let output = folder.run(&format!("render {} {flags} --integrator {run}", case(&entry.file))).get_output().clone();
     let message = String::from_utf8_lossy(&output.stderr);
     match (&entry.error, output.status.code()) {
@@ -57,12 +60,20 @@ fn check(entry: &Entry, run: &str) -> Result<(), String> {
     }
 
     let picture = folder.picture("out.exr");
+    if let Some(clean) = &entry.same_as {
+        folder.succeed(&format!("render {} {flags} --integrator {run}", case(clean)));
+        let clean = folder.picture("out.exr");
+        let pairs = picture.pixels().as_flattened().iter().zip(clean.pixels().as_flattened());
+        let difference =
+            pairs.map(|(a, b)| (a - b).abs()).sum::<f32>() / clean.pixels().as_flattened().iter().sum::<f32>();
+        return if difference < 0.01 { Ok(()) } else { Err(format!("it differs from the clean file by {difference}")) };
+    }
     let [left, top, right, bottom] = entry.region.unwrap_or([0.0, 0.0, 1.0, 1.0]);
     let span = |from: f64, to: f64, size: u32| (from * f64::from(size)) as usize..(to * f64::from(size)) as usize;
     let rows: Vec<_> = picture.pixels().chunks(picture.width() as usize).collect();
     let region = rows[span(top, bottom, picture.height())].iter();
     let found = mean(region.flat_map(|row| &row[span(left, right, picture.width())]));
-    let expected = entry.mean.ok_or("only `mean` and `error` are checked here")?;
+    let expected = entry.mean.ok_or("only `mean`, `same_as` and `error` are checked here")?;
     let is_near = |value: &f64| (value - expected).abs() <= entry.tolerance.unwrap_or(0.01) * expected + 1e-7;
     if found.iter().all(is_near) { Ok(()) } else { Err(format!("the mean is {found:?}, not {expected}")) }
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod compare;
+mod convert;
 mod devices;
 mod fractal;
 mod frames;

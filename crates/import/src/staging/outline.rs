@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use etendue_scene::{Keyframe, Mesh, Object, Scene, Shape, Transform};
+use etendue_scene::{Mesh, Object, Posture, Scene, Shape};
 use glam::{DAffine3, DVec3, Vec3};
 
 /// About how many points a scene gives, unless it has more than half as many parts.
@@ -21,7 +21,8 @@ impl Outline {
     /// The scene at the moment of its picture.
     pub fn of(scene: &Scene) -> Self {
         let share = (BUDGET / (scene.objects.len() + scene.instances.len()).max(1)).max(2);
-        let mut tracer = Tracer { scene, meshes: HashMap::new() };
+        let mut tracer =
+            Tracer { scene, posture: Posture::new(&scene.joints, &scene.animation), meshes: HashMap::new() };
         let mut whole = tracer.objects(&scene.objects, share);
         let mut groups = HashMap::new();
         for instance in &scene.instances {
@@ -30,7 +31,7 @@ impl Outline {
                 let all = tracer.objects(objects, (share / objects.len().max(1)).max(2 * AXES.len()));
                 Self { points: thin(all.points.iter().copied(), all.points.len(), share), ..all }
             });
-            whole.add(group, tracer.placement(&instance.transform, &instance.keyframes));
+            whole.add(group, tracer.posture.instance(instance));
         }
         whole.points.retain(|point| point.is_finite());
         whole
@@ -64,15 +65,19 @@ impl Outline {
 
 struct Tracer<'a> {
     scene: &'a Scene,
+    posture: Posture,
     meshes: HashMap<(*const Mesh, usize), Outline>,
 }
 
 impl Tracer<'_> {
     fn objects(&mut self, objects: &[Object], most_each: usize) -> Outline {
-        let mut all = Outline::default();
+        let (mut all, animation) = (Outline::default(), &self.scene.animation);
         for object in objects {
-            let to_world = self.placement(&object.transform, &object.keyframes);
+            let to_world = animation.matrix(&object.keyframes, animation.frame) * object.transform.matrix();
             let part = match object.shape {
+                Shape::Mesh { .. } if object.deformation.is_some() => {
+                    &Outline::of_mesh(&self.posture.mesh(object).unwrap_or_default(), most_each)
+                }
                 Shape::Mesh { ref mesh, .. } => {
                     let Some(mesh) = &mesh.data else { continue };
                     let known = self.meshes.entry((Arc::as_ptr(mesh), most_each));
@@ -89,10 +94,6 @@ impl Tracer<'_> {
             all.add(part, to_world);
         }
         all
-    }
-
-    fn placement(&self, transform: &Transform, keyframes: &[Keyframe]) -> DAffine3 {
-        self.scene.animation.matrix(keyframes, self.scene.animation.frame) * transform.matrix()
     }
 }
 

@@ -3,7 +3,10 @@
 pub(crate) mod defaults;
 mod explain;
 pub(crate) mod forms;
+mod pieces;
+mod prune;
 mod set;
+mod write;
 
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
@@ -31,6 +34,9 @@ pub struct WriteError(toml::ser::Error);
 impl Scene {
     /// Reads the native format. The files that it names are not loaded, and it is not validated.
     pub fn from_toml(text: &str) -> Result<Self, ParseError> {
+        if let Some(scene) = pieces::read(text) {
+            return Ok(scene);
+        }
         let table = text.parse::<Table>().map_err(|error| ParseError {
             line: line_at(text, error.span().map_or(0, |span| span.start)),
             cause: explain::syntax(&error),
@@ -41,9 +47,14 @@ impl Scene {
         })
     }
 
-    /// Writes the native format. Assets are written as their paths or, if they have none, in full.
+    /// Writes the native format, without defaults. Assets are written as their paths or, if they have none, in full.
     pub fn to_toml(&self) -> Result<String, WriteError> {
-        Ok(format!("version = {VERSION}\n\n{}", toml::to_string(self).map_err(WriteError)?))
+        self.clone().into_toml()
+    }
+
+    /// As [`Scene::to_toml`], without a copy of the scene.
+    pub fn into_toml(self) -> Result<String, WriteError> {
+        write::scene(self).map_err(WriteError)
     }
 }
 

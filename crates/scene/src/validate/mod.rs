@@ -52,6 +52,7 @@ impl Scene {
         camera(&self.camera).within("camera")?;
         each(&self.cameras, camera).within("cameras")?;
         view::film(&self.film).within("film")?;
+        number::between(self.display.exposure, -64.0, 64.0).within("exposure").within("display")?;
         view::integrator(&self.integrator).within("integrator")?;
         accelerator::accelerator(&self.accelerator).within("accelerator")?;
         require(self.sampler.spp >= 1, || "must be at least 1".into()).within("spp").within("sampler")?;

@@ -4,6 +4,7 @@ mod animation;
 mod classic;
 mod deformation;
 mod format;
+mod long;
 mod messages;
 mod mutation;
 mod set;

@@ -27,6 +27,7 @@ pub struct Source {
 pub struct Job {
     pub renderer: Renderer,
     pub film: scene::Film,
+    pub display: scene::DisplayTransform,
     pub sampler: Sampler,
     pub integrator: Integrator,
     pub load_seconds: f64,
@@ -57,9 +58,10 @@ impl Source {
         let renderer = Renderer::new(&scene, &Options { device, threads, ..Options::default() })?;
         renderer.summary().warnings.iter().for_each(|warning| console::warn(warning));
         let (film, sampler, integrator) = (scene.film.clone(), scene.sampler.clone(), scene.integrator.clone());
+        let display = scene.display;
         drop(scene);
         let build_seconds = start.elapsed().as_secs_f64();
-        Ok(Job { renderer, film, sampler, integrator, load_seconds, build_seconds })
+        Ok(Job { renderer, film, display, sampler, integrator, load_seconds, build_seconds })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod compare;
 mod console;
+mod convert;
 mod devices;
 mod failure;
 mod fractal;
@@ -45,6 +46,8 @@ enum Command {
     Render(render::Arguments),
     /// Describe a scene and its acceleration structure
     Info(info::Arguments),
+    /// Write a scene of any format as a native one, with its meshes and textures
+    Convert(convert::Arguments),
     /// Measure a picture's error against a reference
     Compare(compare::Arguments),
     /// Render a scene in several ways, and compare them on a web page
@@ -66,6 +69,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Command::Render(arguments) => render::run(arguments),
         Command::Info(arguments) => info::run(arguments),
+        Command::Convert(arguments) => convert::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
         Command::Study(arguments) => study::run(arguments),
         Command::Fractal(arguments) => fractal::run(arguments),

@@ -87,8 +87,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let (stats, interrupted) = (Stats::new(&job, &film, seconds), film.interrupted());
     console::status(&stats.summary());
+    let display = job.display;
     drop(job);
-    let picture = Picture::from(&film);
+    let picture = Picture::from(&film).shown(display);
     drop(film);
 
     let files = arguments.files(tag);

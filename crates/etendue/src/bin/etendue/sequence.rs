@@ -52,21 +52,21 @@ impl Sequence<'_> {
         }
         *total = Some(stats.after(total.take()));
         if !film.interrupted() {
-            return self.save(&film, frame, "");
+            return self.save(job, &film, frame, "");
         }
         // Under the frame's own name, it could pass for finished, or replace one that is.
         if film.rays() > 0 {
-            self.save(&film, frame, "-partial")?;
+            self.save(job, &film, frame, "-partial")?;
         }
         Err(stop())
     }
 
-    fn save(&self, film: &Film, frame: u32, tag: &str) -> Result<(), Failure> {
+    fn save(&self, job: &Job, film: &Film, frame: u32, tag: &str) -> Result<(), Failure> {
         let paths: Vec<PathBuf> = self.pictures.iter().map(|path| frames::numbered(path, frame, tag)).collect();
         if !tag.is_empty() {
             outputs::check(&paths, self.inputs)?;
         }
-        let picture = Picture::from(film);
+        let picture = Picture::from(film).shown(job.display);
         outputs::write_all(&paths, |path: &Path| picture.save(path))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::value_parser;
-use etendue::scene::{Filter, Method};
+use etendue::scene::{Filter, Method, ToneMap};
 use etendue::{Device, Limit, Request};
 use serde::de::{DeserializeOwned, value};
 
@@ -41,6 +41,12 @@ pub struct Settings {
     /// The most times a path scatters: 0 shows emitters only, 1 is direct light
     #[arg(long, value_name = "N")]
     max_bounces: Option<u32>,
+    /// Brighten PNG and JPEG pictures by this many stops
+    #[arg(long, value_name = "STOPS", allow_negative_numbers = true)]
+    exposure: Option<f32>,
+    /// How PNG and JPEG pictures show bright light: srgb (clipped), agx or neutral (Khronos PBR Neutral)
+    #[arg(long, value_name = "NAME", value_parser = name_of::<ToneMap>)]
+    tone_map: Option<String>,
     /// Change any key of the native format, as in camera.fov=30. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<Override>,
@@ -61,6 +67,8 @@ impl Settings {
             ("sampler.seed", self.seed.map(|seed| seed.to_string())),
             (INTEGRATOR, self.integrator.clone()),
             ("integrator.max_bounces", self.max_bounces.map(|bounces| bounces.to_string())),
+            ("display.exposure", self.exposure.map(|stops| format!("{stops:?}").to_lowercase())),
+            ("display.tone_map", self.tone_map.clone()),
         ];
         let given = flags.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         self.set.iter().cloned().chain(self.size.into_iter().flat_map(size_overrides)).chain(given).collect()

@@ -84,7 +84,7 @@ impl<'a> Table<'a> {
             positions: self.read(Some(axes), Vec3::from),
             normals: self.read(element.find_all([&["nx"], &["ny"], &["nz"]]), Vec3::from),
             uvs: self.read(uvs, Vec2::from),
-            ws: self.read(uvs.and(element.find_all([&["w", "texture_w"]])), |[w]| w),
+            ws: self.read(uvs.and(element.find_all([&["w"]])).or(element.find_all([&["texture_w"]])), |[w]| w),
             more_uvs,
             colors: paint.map_or(Vec::new(), |paint| self.read(Some(paint.properties), |own| paint.color(own))),
             triangles: Vec::new(),

@@ -58,7 +58,7 @@ pub fn measure(job: &Job, variant: &Variant, limit: Limit, reference: &Picture) 
         if film.interrupted() {
             break;
         }
-        let picture = Picture::from(&film);
+        let picture = Picture::from(&film).shown(job.display);
         let comparison = Comparison::new(&picture, reference, Range::Hdr, DEFAULT_PIXELS_PER_DEGREE)?;
         let (spp, rays, metrics) = (film.spp(), film.rays(), comparison.metrics());
         // Times that are too short for two samples all give the same picture.

@@ -72,10 +72,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let files = [page.with_extension("csv"), page];
     let (subject, limit, reference) = prepare(&arguments, &files)?;
 
-    let (mut outcomes, mut device) = (Vec::new(), String::new());
+    let (mut outcomes, mut device, mut display) = (Vec::new(), String::new(), Default::default());
     let finished = arguments.variants.iter().enumerate().try_for_each(|(index, variant)| {
         let job = subject.load(Some(variant))?.compile(arguments.settings.device)?;
         device.clone_from(&job.renderer.device().description);
+        display = job.display;
         interrupt::defer();
         console::status(&format!("Variant {} of {}: {}", index + 1, arguments.variants.len(), variant.label));
         outcomes.push(measure::measure(&job, variant, limit, &reference.picture)?.ok_or(Failure::Interrupted)?);
@@ -91,7 +92,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         conditions: format!("{} for each variant, on {device}. Reference: {}.", job::describe(limit), reference.origin),
         width: reference.picture.width(),
         height: reference.picture.height(),
-        reference: Embedded::new(&reference.picture)?,
+        reference: Embedded::new(&reference.picture.shown(display))?,
         variants: &outcomes,
     };
     outputs::write_all(&files, |path| {
