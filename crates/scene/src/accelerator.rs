@@ -1,12 +1,13 @@
 //! How rays find what they meet. It changes the time that a picture takes, not the picture.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The most splits above a leaf of a kd-tree.
 pub const MAX_KD_DEPTH: u32 = 64;
 
 /// The structure that rays search. All but `structure` concern the kd-tree alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Accelerator {
     /// Which structure.
@@ -29,7 +30,7 @@ impl Default for Accelerator {
 }
 
 /// A structure that rays search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Structure {
     /// A bounding volume hierarchy.
@@ -41,7 +42,7 @@ pub enum Structure {
 }
 
 /// Where a kd-tree splits a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Split {
     /// Where the surface area heuristic expects the least work.

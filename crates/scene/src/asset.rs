@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Data that comes from a file, or that a program supplies directly.
@@ -29,22 +30,26 @@ impl<T> From<T> for Asset<T> {
 }
 
 /// Indexed triangles. The front is where the normals point or, without any, where corners run counter-clockwise.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Mesh {
     /// One finite position for each vertex.
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub positions: Vec<Vec3>,
     /// One normal for each vertex, of any length, or none at all. A zero normal stands for the face's own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub normals: Vec<Vec3>,
     /// One texture coordinate for each vertex, or none at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<[f32; 2]>")]
     pub uvs: Vec<Vec2>,
     /// A third texture coordinate for each vertex, or none at all, which stands for 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ws: Vec<f32>,
     /// Further sets of texture coordinates, which textures count from 1. Each has one for each vertex, or none at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<Vec<[f32; 2]>>")]
     pub more_uvs: Vec<Vec<Vec2>>,
     /// Linear red, green, blue and alpha for each vertex, or none at all, which stands for opaque white.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -54,7 +59,7 @@ pub struct Mesh {
 }
 
 /// A picture, row by row from the top.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Image {
     /// Pixels in a row; at least 1.
@@ -66,7 +71,7 @@ pub struct Image {
 }
 
 /// Red, green, blue and alpha, as the file stores them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Pixels {
     /// sRGB-encoded, unless a texture reads it raw.

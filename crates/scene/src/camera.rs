@@ -1,12 +1,13 @@
 //! The point of view.
 
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{CameraKeyframe, Transform};
 
 /// A pinhole, thin-lens or orthographic camera. Image right is the viewing direction crossed with `up`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Camera {
     /// What `--camera` knows it by.
@@ -15,10 +16,13 @@ pub struct Camera {
     #[serde(rename = "type")]
     pub projection: Projection,
     /// The centre of the lens.
+    #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// A point in the middle of the picture.
+    #[schemars(with = "[f32; 3]")]
     pub look_at: Vec3,
     /// A direction that points up in the picture.
+    #[schemars(with = "[f32; 3]")]
     pub up: Vec3,
     /// Moves the camera after the three keys above have placed it. It may mirror or scale.
     #[serde(skip_serializing_if = "Transform::is_empty")]
@@ -34,6 +38,7 @@ pub struct Camera {
     /// The depth of the sharp plane; by default that of `look_at`.
     pub focus_distance: Option<f32>,
     /// Moves the view right and up, in fractions of the picture's width and height.
+    #[schemars(with = "[f32; 2]")]
     pub shift: Vec2,
     /// The depth at which camera rays start.
     pub near: f32,
@@ -70,7 +75,7 @@ impl Default for Camera {
 }
 
 /// How rays leave the camera.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Projection {
     /// From a pinhole or a thin lens.
@@ -80,7 +85,7 @@ pub enum Projection {
 }
 
 /// The axis along which the field of view is measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FovAxis {
     /// The width.

@@ -1,16 +1,17 @@
 //! A clear sky and its sun.
 
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Color;
-use crate::native::forms;
+use crate::native::{forms, schema};
 
 /// The daylight of Preetham, Shirley and Smits 1999. North is −z and east is +x.
 ///
 /// The sun is placed in one of three ways: by `sun_direction`; by `elevation` and `azimuth`; or by `latitude` and the
 /// fields after it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Daylight {
     /// The haze, from 2, very clear, to 10.
@@ -20,6 +21,7 @@ pub struct Daylight {
     /// The albedo of the endless plain below the horizon.
     pub ground: Color,
     /// Towards the sun.
+    #[schemars(with = "Option<[f32; 3]>")]
     pub sun_direction: Option<Vec3>,
     /// The sun's angle above the horizon; 45 by default.
     pub elevation: Option<f32>,
@@ -33,6 +35,7 @@ pub struct Daylight {
     pub date: Option<Date>,
     /// Hours since midnight on the local clock; 12 by default.
     #[serde(deserialize_with = "forms::calendar::hours")]
+    #[schemars(with = "Option<schema::NameOr<f64>>")]
     pub time: Option<f64>,
     /// The hours that the clock is ahead of UTC; by default one for each 15 degrees of longitude.
     pub time_zone: Option<f32>,

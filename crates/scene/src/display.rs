@@ -1,9 +1,12 @@
 //! How linear light becomes a picture for a screen.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::native::schema;
+
 /// What is done to a PNG or a JPEG. Linear pictures stay as they are rendered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct DisplayTransform {
     /// In stops: each doubles the light.
@@ -13,8 +16,9 @@ pub struct DisplayTransform {
 }
 
 /// How light of any brightness is fitted to a screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(transform = schema::alias("pbr_neutral"))]
 pub enum ToneMap {
     /// As it is, clipped at white.
     #[default]

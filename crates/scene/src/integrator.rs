@@ -1,6 +1,9 @@
 //! The light transport algorithm and its switches.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::native::schema;
 
 /// The most light samples at one vertex.
 pub const MAX_SHADOW_RAYS: u32 = 256;
@@ -12,7 +15,7 @@ pub const MAX_CHAINS: u32 = 1 << 22;
 pub const MAX_BOOTSTRAP: u32 = 1 << 27;
 
 /// The light transport algorithm and its settings. The switches change the noise, not what the picture converges to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Integrator {
     /// The algorithm.
@@ -92,8 +95,9 @@ impl Default for Integrator {
 }
 
 /// A light transport algorithm, or a view of the scene's geometry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(transform = schema::alias("ao"))]
 pub enum Method {
     /// Path tracing.
     Path,
@@ -143,7 +147,7 @@ impl std::fmt::Display for Method {
 }
 
 /// The paths that Metropolis mutates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mutate {
     /// Those of one bidirectional strategy, which the chain chooses too.
@@ -153,7 +157,7 @@ pub enum Mutate {
 }
 
 /// How the direction of a bounce is drawn. Mirrors and smooth glass always take their own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Hemisphere {
     /// With the same density everywhere.
@@ -165,7 +169,7 @@ pub enum Hemisphere {
 }
 
 /// How the light to be sampled is chosen. Within an object, triangles are always chosen by area.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum LightSelection {
     /// Each emitting object, light and sky equally often.
@@ -177,7 +181,7 @@ pub enum LightSelection {
 }
 
 /// How light samples and bounces share the light that both can find.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mis {
     /// In halves.

@@ -1,19 +1,21 @@
 //! Lights that have no surface.
 
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::defaults;
+use crate::native::{defaults, schema};
 use crate::{Asset, Color, Daylight, Image, Keyframe, Texture, Transform};
 
 /// A light at a point, or from one direction.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Light {
     /// Shines equally in all directions.
     Point {
         /// Where it is.
         #[serde(default)]
+        #[schemars(with = "[f32; 3]")]
         position: Vec3,
         /// Power per steradian.
         #[serde(default = "defaults::white")]
@@ -26,9 +28,11 @@ pub enum Light {
     Spot {
         /// Where it is.
         #[serde(default)]
+        #[schemars(with = "[f32; 3]")]
         position: Vec3,
         /// The axis of the cone.
         #[serde(default = "defaults::down")]
+        #[schemars(with = "[f32; 3]")]
         direction: Vec3,
         /// Power per steradian on the axis.
         #[serde(default = "defaults::white")]
@@ -45,6 +49,7 @@ pub enum Light {
         texture: Option<Texture>,
         /// The direction of the slide's top. For a light that points straight up or down, the default stands for −z.
         #[serde(default = "defaults::up")]
+        #[schemars(with = "[f32; 3]")]
         up: Vec3,
         /// Moves that apply to `position`, `direction` and `up`.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -54,6 +59,7 @@ pub enum Light {
     Directional {
         /// The direction in which the light travels.
         #[serde(default = "defaults::down")]
+        #[schemars(with = "[f32; 3]")]
         direction: Vec3,
         /// The irradiance on a plane that faces it.
         #[serde(default = "defaults::white")]
@@ -73,7 +79,7 @@ impl Light {
 }
 
 /// How a spot light fades towards its rim.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Falloff {
     /// Linearly in the angle, as in Mitsuba.
@@ -88,7 +94,7 @@ pub enum Falloff {
 }
 
 /// A sky around the scene.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Environment {
     /// The radiance of a constant sky, or a factor on `image` or `daylight`.
@@ -124,8 +130,9 @@ impl Default for Environment {
 }
 
 /// How a picture holds all directions. In each, the centre is +z and the top is +y.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(transform = schema::alias("latlong"), transform = schema::alias("equirectangular"))]
 pub enum Layout {
     /// By latitude and longitude, with +x a quarter of the way across.
     #[serde(alias = "latlong", alias = "equirectangular")]

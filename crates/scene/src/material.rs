@@ -1,8 +1,9 @@
 //! How surfaces scatter light.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::{defaults, forms};
+use crate::native::{defaults, forms, schema};
 use crate::{Color, Principled, Texture};
 
 /// A material by its name in [`Scene::materials`](crate::Scene::materials), or written in place.
@@ -16,8 +17,9 @@ pub enum MaterialRef {
 }
 
 /// A scattering model with the modifiers that any model can have.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a table with a material")]
+#[schemars(transform = schema::default_type("diffuse"), transform = schema::close_choices)]
 pub struct Material {
     /// The scattering model.
     #[serde(flatten, deserialize_with = "forms::material::model")]
@@ -40,7 +42,7 @@ impl From<Model> for Material {
 }
 
 /// A scattering model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Model {
     /// Lambertian reflection.
@@ -91,6 +93,7 @@ pub enum Model {
     Dielectric {
         /// The index of refraction inside over that outside.
         #[serde(default = "defaults::ior", deserialize_with = "forms::material::ior")]
+        #[schemars(with = "schema::NameOr<f32>")]
         ior: f32,
         /// A factor on reflection.
         #[serde(default = "defaults::white_texture")]
@@ -112,6 +115,7 @@ pub enum Model {
     ThinDielectric {
         /// The pane's index of refraction.
         #[serde(default = "defaults::ior", deserialize_with = "forms::material::ior")]
+        #[schemars(with = "schema::NameOr<f32>")]
         ior: f32,
         /// A factor on reflection.
         #[serde(default = "defaults::white_texture")]
@@ -130,6 +134,7 @@ pub enum Model {
         specular: Texture,
         /// The coat's index of refraction.
         #[serde(default = "defaults::ior", deserialize_with = "forms::material::ior")]
+        #[schemars(with = "schema::NameOr<f32>")]
         ior: f32,
         /// The coat's microfacet alpha; 0 is smooth.
         #[serde(default)]
@@ -203,6 +208,7 @@ pub enum Model {
         transmittance: Texture,
         /// The index of refraction inside over that outside.
         #[serde(default = "defaults::ior", deserialize_with = "forms::material::ior")]
+        #[schemars(with = "schema::NameOr<f32>")]
         ior: f32,
         /// What is left of white light after `tint_distance` inside.
         #[serde(default = "defaults::white")]
@@ -231,7 +237,7 @@ pub enum Model {
 }
 
 /// The microfacets of a surface.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Roughness {
     /// The distribution's alpha along the texture's u, used as it is. A constant 0 is perfectly smooth.
     #[serde(rename = "roughness", default = "defaults::black_texture", deserialize_with = "forms::texture::data")]
@@ -245,7 +251,7 @@ pub struct Roughness {
 }
 
 /// A distribution of microfacet normals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Distribution {
     /// Trowbridge-Reitz, with long tails.
@@ -265,7 +271,7 @@ pub struct Metal {
 }
 
 /// A texture that tilts the shading normal.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Relief {
     /// A height field.

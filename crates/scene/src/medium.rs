@@ -1,5 +1,6 @@
 //! Participating media: fog, smoke and murky liquids.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Asset, Color, Transform};
@@ -8,7 +9,7 @@ use crate::{Asset, Color, Transform};
 pub const VACUUM: &str = "vacuum";
 
 /// Matter that absorbs and scatters light along its way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Medium {
     /// Absorption plus scattering, for each unit of length in the world.
@@ -36,7 +37,7 @@ impl Default for Medium {
 }
 
 /// A grid that fills a box.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Volume {
     /// The file or data.
@@ -53,7 +54,7 @@ pub struct Volume {
 }
 
 /// How values between the voxels' centres are found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum VolumeFilter {
     /// By blending the eight nearest voxels.
@@ -64,7 +65,7 @@ pub enum VolumeFilter {
 }
 
 /// What interpolation sees past the centres of the outer voxels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum VolumeEdge {
     /// The outer voxels again.
@@ -75,7 +76,7 @@ pub enum VolumeEdge {
 }
 
 /// Voxels. Along an axis of n, the centre of voxel i lies at (i + ½) / n.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Grid {
     /// The voxels along x, y and z; at least 1 each.

@@ -1,19 +1,22 @@
 //! Surfaces and their placement.
 
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::{defaults, forms};
+use crate::native::{defaults, forms, schema};
 use crate::{Asset, Deformation, Keyframe, MaterialRef, Mesh, Texture, Transform};
 
 /// A shape with its material, placed in the scene or in a group.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a table with a shape")]
+#[schemars(transform = schema::lift_mesh, transform = schema::close_choices)]
 pub struct Object {
     /// A label for messages.
     pub name: Option<String>,
     /// The geometry.
     #[serde(flatten, with = "forms::shape")]
+    #[schemars(with = "Shape")]
     pub shape: Shape,
     /// Any affine map. A mirroring one leaves an outward front outward.
     #[serde(default, skip_serializing_if = "Transform::is_empty")]
@@ -58,7 +61,7 @@ impl From<Shape> for Object {
 }
 
 /// Geometry, before its object's transform. Below, φ is the angle around z from +x, in turns.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Shape {
     /// Triangles.
@@ -79,6 +82,7 @@ pub enum Shape {
     Sphere {
         /// Its centre.
         #[serde(default)]
+        #[schemars(with = "[f32; 3]")]
         center: Vec3,
         /// Its radius.
         #[serde(default = "defaults::one")]
@@ -88,6 +92,7 @@ pub enum Shape {
     Rectangle {
         /// Its extent along x and y; 2 by default.
         #[serde(default = "defaults::square", deserialize_with = "forms::one_or_each::<_, _, f32, 2>")]
+        #[schemars(with = "schema::OneOrEach<2>")]
         size: [f32; 2],
     },
     /// A disk around the origin in the xy plane, facing +z, with u from centre to rim and v = φ.
@@ -100,15 +105,18 @@ pub enum Shape {
     Cube {
         /// Its extent along each axis; 2 by default.
         #[serde(default = "defaults::cube", deserialize_with = "forms::one_or_each::<_, _, f32, 3>")]
+        #[schemars(with = "schema::OneOrEach<3>")]
         size: Vec3,
     },
     /// A tube without caps, with u around it and v from `start` to `end`.
     Cylinder {
         /// One end of its axis.
         #[serde(default)]
+        #[schemars(with = "[f32; 3]")]
         start: Vec3,
         /// The other end.
         #[serde(default = "defaults::up")]
+        #[schemars(with = "[f32; 3]")]
         end: Vec3,
         /// Its radius.
         #[serde(default = "defaults::one")]
@@ -117,7 +125,7 @@ pub enum Shape {
 }
 
 /// Where a mesh's shading normals come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shading {
     /// The mesh's normals or, if it has none, the angle-weighted mean of the faces at each vertex.
@@ -128,7 +136,7 @@ pub enum Shading {
 }
 
 /// A placed copy of a group.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Instance {
     /// A key of [`Scene::groups`](crate::Scene::groups).

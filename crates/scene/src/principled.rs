@@ -1,13 +1,14 @@
 //! The material of glTF and Blender.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::forms;
+use crate::native::{forms, schema};
 use crate::{Color, Relief, Texture};
 
 /// Metal, plastic or glass, under sheen and a clear coat. Its parameters mean what they do in glTF 2.0 and its
 /// extensions. Numbers lie between 0 and 1.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Principled {
     /// The albedo of plastic, the reflectance of metal head on, and the factor on each passage through glass.
@@ -20,6 +21,7 @@ pub struct Principled {
     pub roughness: Texture,
     /// The index of refraction of what is not metal, over that outside.
     #[serde(deserialize_with = "forms::material::ior")]
+    #[schemars(with = "schema::NameOr<f32>")]
     pub ior: f32,
     /// A factor on the reflection of what is not metal.
     #[serde(deserialize_with = "forms::texture::data")]

@@ -1,11 +1,12 @@
 //! How a scene is rendered, as opposed to what is in it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::forms;
+use crate::native::{forms, schema};
 
 /// The picture's size and pixel filter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Film {
     /// Pixels in a row.
@@ -25,7 +26,7 @@ impl Default for Film {
 }
 
 /// A separable pixel filter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Filter {
     /// Even weight.
@@ -37,7 +38,7 @@ pub enum Filter {
 }
 
 /// How many samples are taken, and how they are placed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sampler {
     /// How samples are placed.
@@ -47,6 +48,7 @@ pub struct Sampler {
     pub spp: u32,
     /// Chooses among equally good noise patterns.
     #[serde(with = "forms::seed")]
+    #[schemars(with = "schema::NameOr<u64>")]
     pub seed: u64,
 }
 
@@ -57,7 +59,7 @@ impl Default for Sampler {
 }
 
 /// How samples are placed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SamplePattern {
     /// Owen-scrambled Sobol points.

@@ -1,9 +1,10 @@
 //! Values that vary over a surface.
 
 use glam::Affine2;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::{defaults, forms};
+use crate::native::{defaults, forms, schema};
 use crate::{Asset, Image, Transform};
 
 /// Linear red, green and blue.
@@ -141,7 +142,7 @@ impl From<ImageTexture> for Texture {
 }
 
 /// Two textures multiplied.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Product {
     /// One factor.
@@ -151,7 +152,7 @@ pub struct Product {
 }
 
 /// A weighted average of two textures.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Mix {
     /// The texture at weight 0.
@@ -164,7 +165,7 @@ pub struct Mix {
 }
 
 /// 1 where a texture reaches a level, else 0.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Threshold {
     /// Its luminance is compared.
@@ -176,7 +177,7 @@ pub struct Threshold {
 }
 
 /// The colours of a mesh's vertices, blended over its triangles. It is 1 on a shape that has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct VertexColor {
     /// What is read of them.
@@ -184,7 +185,7 @@ pub struct VertexColor {
 }
 
 /// What a texture reads of red, green, blue and alpha. A single channel gives a grey.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Channel {
     /// The colour.
@@ -201,7 +202,7 @@ pub enum Channel {
 }
 
 /// A picture over the unit square of UV, with v = 0 at its bottom edge.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ImageTexture {
     /// The file or data.
@@ -228,6 +229,7 @@ pub struct ImageTexture {
     pub uv_set: u32,
     /// Applied to the surface's UV before the look-up.
     #[serde(default, with = "forms::uv_transform")]
+    #[schemars(with = "schema::OneOrList<forms::uv_transform::Step>")]
     pub uv_transform: Affine2,
 }
 
@@ -249,7 +251,7 @@ impl ImageTexture {
 }
 
 /// What lies outside a picture's unit square.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Wrap {
     /// The picture again.
@@ -262,7 +264,7 @@ pub enum Wrap {
 }
 
 /// Two textures in alternating cells, each half a unit of UV wide.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Checkerboard {
     /// In the cell that starts at the origin, and those diagonal to it. It sees the surface's own UV.
@@ -273,11 +275,12 @@ pub struct Checkerboard {
     pub odd: Texture,
     /// Applied to the surface's UV before the cell is found.
     #[serde(default, with = "forms::uv_transform")]
+    #[schemars(with = "schema::OneOrList<forms::uv_transform::Step>")]
     pub uv_transform: Affine2,
 }
 
 /// Two textures in alternating cubes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SolidCheckerboard {
     /// In the cube that starts at the origin, and those that share only an edge with it.
@@ -298,7 +301,7 @@ pub struct SolidCheckerboard {
 }
 
 /// The space that a solid texture fills.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Coordinates {
     /// The object's own, before its transform.
@@ -309,7 +312,7 @@ pub enum Coordinates {
 }
 
 /// A view of the set of points whose orbits under z ← z² + c stay bounded. The real axis runs along u.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Fractal {
     /// The constant of a Julia set; −0.8 + 0.156i by default. The Mandelbrot set has none.
@@ -332,5 +335,6 @@ pub struct Fractal {
     pub scale: Color,
     /// Applied to the surface's UV first.
     #[serde(default, with = "forms::uv_transform")]
+    #[schemars(with = "schema::OneOrList<forms::uv_transform::Step>")]
     pub uv_transform: Affine2,
 }

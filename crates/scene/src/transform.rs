@@ -1,14 +1,19 @@
 //! Affine maps.
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::native::forms;
+use crate::native::{forms, schema};
 
 /// An affine map. It keeps the steps that it was written as, but equals any other with the same matrix.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Transform(#[serde(deserialize_with = "forms::one_or_list")] Vec<Step>);
+pub struct Transform(
+    #[schemars(with = "schema::OneOrList<Step>")]
+    #[serde(deserialize_with = "forms::one_or_list")]
+    Vec<Step>,
+);
 
 impl Transform {
     /// The map as one matrix.
@@ -61,13 +66,18 @@ impl PartialEq for Transform {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Step {
-    Translate(DVec3),
-    Scale(#[serde(deserialize_with = "forms::one_or_each::<_, _, f64, 3>")] DVec3),
+    Translate(#[schemars(with = "[f64; 3]")] DVec3),
+    Scale(
+        #[schemars(with = "schema::OneOrEach<3>")]
+        #[serde(deserialize_with = "forms::one_or_each::<_, _, f64, 3>")]
+        DVec3,
+    ),
     /// Counter-clockwise as seen from the tip of the axis.
     Rotate {
+        #[schemars(with = "[f64; 3]")]
         axis: DVec3,
         angle: f64,
     },
@@ -77,13 +87,20 @@ pub(crate) enum Step {
     /// Moves the origin to `from`, with +z towards `to` and +y towards `up`.
     LookAt {
         #[serde(default)]
+        #[schemars(with = "[f64; 3]")]
         from: DVec3,
         #[serde(default)]
+        #[schemars(with = "[f64; 3]")]
         to: DVec3,
+        #[schemars(with = "Option<[f64; 3]>")]
         up: Option<DVec3>,
     },
     /// The first three rows.
-    Matrix(#[serde(deserialize_with = "forms::matrix")] [[f64; 4]; 3]),
+    Matrix(
+        #[schemars(with = "schema::Matrix")]
+        #[serde(deserialize_with = "forms::matrix")]
+        [[f64; 4]; 3],
+    ),
 }
 
 impl Step {

@@ -1,6 +1,7 @@
 //! The camera's keyframes.
 
 use glam::{DAffine3, DVec3, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::curve::Curve;
@@ -11,7 +12,7 @@ use crate::{Camera, MAX_FRAME, Transform};
 /// Some of the camera's values at one moment.
 ///
 /// Each value is interpolated among the keyframes that give it. The first takes those that it lacks from the camera.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CameraKeyframe {
     /// The moment, in frames.
@@ -21,10 +22,13 @@ pub struct CameraKeyframe {
     /// The way on to the next keyframe; by default the animation's.
     pub interpolation: Option<Interpolation>,
     /// See [`Camera::position`].
+    #[schemars(with = "Option<[f32; 3]>")]
     pub position: Option<Vec3>,
     /// See [`Camera::look_at`].
+    #[schemars(with = "Option<[f32; 3]>")]
     pub look_at: Option<Vec3>,
     /// See [`Camera::up`].
+    #[schemars(with = "Option<[f32; 3]>")]
     pub up: Option<Vec3>,
     /// See [`Camera::fov`].
     pub fov: Option<f32>,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DMat3, DMat4, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::curve::Curve;
@@ -11,7 +12,7 @@ use super::{Interpolation, Posture, Timed};
 use crate::{Mesh, Object, Shape};
 
 /// How a mesh changes its shape, before its object's transform: first by `targets`, then by `joints`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Deformation {
     /// Offsets that are added to the mesh, each times its weight.
@@ -30,20 +31,22 @@ pub struct Deformation {
 }
 
 /// Offsets for some of a mesh's vertices.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct MorphTarget {
     /// The numbers of those vertices.
     pub vertices: Vec<u32>,
     /// What is added to the position of each.
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub positions: Vec<Vec3>,
     /// What is added to the normal of each, or nothing at all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub normals: Vec<Vec3>,
 }
 
 /// The weights of morph targets at one moment.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WeightKeyframe {
     /// The moment, in frames.

@@ -10,6 +10,7 @@ mod steps;
 pub use camera::CameraKeyframe;
 pub use deformation::{Deformation, MorphTarget, WeightKeyframe};
 use glam::DAffine3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use skeleton::{Joint, Posture};
 
@@ -17,7 +18,7 @@ use self::curve::Curve;
 use crate::Transform;
 
 /// The clock of the keyframes, and the moment of the picture.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Animation {
     /// Frames in a second. Frame 0 is at time 0.
@@ -37,7 +38,7 @@ impl Default for Animation {
 }
 
 /// How a value goes from one keyframe to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Interpolation {
     /// At a constant rate.
@@ -49,7 +50,7 @@ pub enum Interpolation {
 }
 
 /// A move at one moment. It applies after whatever else places its owner.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Keyframe {
     /// The moment, in frames.

@@ -1,13 +1,14 @@
 //! Joints: spaces that move, one within another.
 
 use glam::DAffine3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Animation, Keyframe};
 use crate::{Instance, Transform};
 
 /// A space that carries instances, bends meshes, and takes its children along.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Joint {
     /// The number of an earlier joint, whose move applies after this one's own.

@@ -5,6 +5,7 @@ mod explain;
 pub(crate) mod forms;
 mod pieces;
 mod prune;
+pub(crate) mod schema;
 mod set;
 mod write;
 

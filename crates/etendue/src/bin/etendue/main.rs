@@ -48,6 +48,8 @@ enum Command {
     Info(info::Arguments),
     /// Write a scene of any format as a native one, with its meshes and textures
     Convert(convert::Arguments),
+    /// Print the JSON Schema of the native format, for editors
+    Schema,
     /// Measure a picture's error against a reference
     Compare(compare::Arguments),
     /// Render a scene in several ways, and compare them on a web page
@@ -70,6 +72,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::Render(arguments) => render::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
+        Command::Schema => console::result(&format!("{:#}", etendue::Scene::schema())),
         Command::Compare(arguments) => compare::run(arguments),
         Command::Study(arguments) => study::run(arguments),
         Command::Fractal(arguments) => fractal::run(arguments),

@@ -1,5 +1,6 @@
 //! Materials, metals and indices of refraction, each by name or in full.
 
+use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::{Table, Value};
@@ -17,14 +18,16 @@ impl<'de> Deserialize<'de> for MaterialRef {
     }
 }
 
+/// A complex index of refraction for each colour channel.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "the name of a metal, or a table with `eta` and `k`")]
+pub struct Measured {
+    eta: Color,
+    k: Color,
+}
+
 impl<'de> Deserialize<'de> for Metal {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "the name of a metal, or a table with `eta` and `k`")]
-        struct Measured {
-            eta: Color,
-            k: Color,
-        }
         match Value::deserialize(deserializer)? {
             Value::String(name) => Self::named(&name).map_err(Error::custom),
             table => read(table).map(|Measured { eta, k }| Self { eta, k }),

@@ -1,9 +1,11 @@
 //! A colour is a number or three. A texture is a colour, the name of an image, or a table.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::{Table, Value};
 
 use super::{one_or_each, read};
+use crate::native::schema;
 use crate::{Color, Texture};
 
 impl Serialize for Color {
@@ -19,9 +21,10 @@ impl<'de> Deserialize<'de> for Color {
 }
 
 /// The textures that are tables, borrowed for writing and owned for reading.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Tagged<I, C, S, F, P, M, T, V> {
+#[schemars(rename = "TextureTable", transform = schema::default_type("image"))]
+pub enum Tagged<I, C, S, F, P, M, T, V> {
     Image(I),
     Checkerboard(C),
     SolidCheckerboard(S),

@@ -1,15 +1,23 @@
 //! A map of texture coordinates is a list of steps, the first acting first.
 
 use glam::{Affine2, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{one_or_each, one_or_list};
 
-#[derive(Serialize, Deserialize)]
+use crate::native::schema;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Step {
-    Translate(Vec2),
-    Scale(#[serde(deserialize_with = "one_or_each::<_, _, f32, 2>")] Vec2),
+#[schemars(rename = "UvStep")]
+pub enum Step {
+    Translate(#[schemars(with = "[f32; 2]")] Vec2),
+    Scale(
+        #[schemars(with = "schema::OneOrEach<2>")]
+        #[serde(deserialize_with = "one_or_each::<_, _, f32, 2>")]
+        Vec2,
+    ),
     Rotate(f32),
     /// The first two rows.
     Matrix([[f32; 3]; 2]),
