@@ -15,6 +15,8 @@ pub struct Imported {
     pub views: Vec<View>,
     /// Whether the format is one of models, which need have no lights. An unlit model gets studio lighting.
     pub is_model: bool,
+    /// Whether none of a model's emitters is meant as a lamp, so that it counts as unlit.
+    pub only_glows: bool,
 }
 
 /// A camera, with the settings that come into force when it is chosen.
@@ -36,12 +38,12 @@ impl Imported {
     pub fn scene(mut scene: Scene, warnings: Vec<String>, locate: impl Fn(&Key) -> Location + 'static) -> Self {
         let cameras = [scene.camera.clone()].into_iter().chain(scene.cameras.drain(..));
         let views = cameras.map(View::from).collect();
-        Self { scene, warnings, locate: Box::new(locate), views, is_model: false }
+        Self { scene, warnings, locate: Box::new(locate), views, is_model: false, only_glows: false }
     }
 
     /// A model, which has no camera unless `views` is given some.
     pub fn model(scene: Scene, warnings: Vec<String>, locate: impl Fn(&Key) -> Location + 'static) -> Self {
-        Self { scene, warnings, locate: Box::new(locate), views: Vec::new(), is_model: true }
+        Self { scene, warnings, locate: Box::new(locate), views: Vec::new(), is_model: true, only_glows: false }
     }
 }
 

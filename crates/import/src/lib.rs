@@ -3,6 +3,7 @@
 mod assets;
 mod error;
 mod finder;
+mod gltf;
 mod image;
 mod imported;
 mod mesh;
@@ -50,7 +51,9 @@ pub struct Request {
     pub camera: Option<String>,
     /// A picture of all directions to replace the scene's environment, or `studio`.
     pub environment: Option<PathBuf>,
-    /// Pairs of a native key and a value. They apply after the two above.
+    /// The name of one of a glTF file's animations, or its number from 0, to play alone.
+    pub animation: Option<String>,
+    /// Pairs of a native key and a value. They apply after those above.
     pub overrides: Vec<(String, String)>,
 }
 
@@ -62,16 +65,20 @@ pub fn load(path: &Path, overrides: &[(String, String)]) -> Result<Loaded, Error
 /// Reads the scene at `path`, by its extension, and changes it as asked.
 pub fn load_with(path: &Path, request: &Request) -> Result<Loaded, Error> {
     let mut assets = Assets::beside(path);
-    let Imported { mut scene, mut warnings, locate, views, is_model } = match format_of(path).as_str() {
+    let Imported { mut scene, mut warnings, locate, views, is_model, only_glows } = match format_of(path).as_str() {
         "toml" => native::import(path)?,
         "xml" => mitsuba::import(path, &mut assets)?,
         "pbrt" => pbrt::import(path, &mut assets)?,
         "obj" | "ply" => model::import(path, &mut assets)?,
+        "gltf" | "glb" => gltf::import(path, request.animation.as_deref(), &mut assets)?,
         _ => return Err(Error::UnknownFormat { path: path.to_owned() }),
     };
+    if request.animation.is_some() && !matches!(format_of(path).as_str(), "gltf" | "glb") {
+        return Err(Location::new(path, Position::Whole).error("only a glTF file has animations to choose from"));
+    }
     assets.note_names(&mut scene);
     let cameras = views.iter().map(|view| view.camera.name.clone()).collect();
-    let staging = Staging::begin(&mut scene, views, is_model, request)?;
+    let staging = Staging::begin(&mut scene, views, is_model, only_glows, request)?;
     let overrides = Overrides::apply(&request.overrides, &mut scene)?;
     let is_requested = |key: &Key| request.environment.is_some() && key.0.starts_with(&["environment".into()]);
     assets.load(&mut scene).map_err(|failure| {

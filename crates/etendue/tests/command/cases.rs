@@ -23,6 +23,7 @@ const SUPPORTED: &[&str] = &[
     "sampler.type",
     "pbrt files",
     "OBJ scenes with MTL",
+    "glTF files",
 ];
 
 #[derive(Deserialize)]

@@ -6,6 +6,7 @@ mod convert;
 mod devices;
 mod fractal;
 mod frames;
+mod gltf;
 mod guide;
 mod info;
 mod outputs;

@@ -25,12 +25,19 @@ pub struct Staging {
     frame: bool,
     studio: bool,
     is_model: bool,
+    only_glows: bool,
     notes: Vec<String>,
 }
 
 impl Staging {
     /// Puts the chosen camera and environment in place.
-    pub fn begin(scene: &mut Scene, mut views: Vec<View>, is_model: bool, request: &Request) -> Result<Self, Error> {
+    pub fn begin(
+        scene: &mut Scene,
+        mut views: Vec<View>,
+        is_model: bool,
+        only_glows: bool,
+        request: &Request,
+    ) -> Result<Self, Error> {
         let mut notes = Vec::new();
         let chosen = match &request.camera {
             Some(wanted) => choose(&views, wanted)?,
@@ -57,7 +64,7 @@ impl Staging {
             let image = if studio { studio::image().into() } else { Asset::file(from_working_folder(path)?) };
             scene.environment = Some(Environment { image: Some(image), ..Environment::default() });
         }
-        Ok(Self { frame: chosen.is_none(), studio, is_model, notes })
+        Ok(Self { frame: chosen.is_none(), studio, is_model, only_glows, notes })
     }
 
     /// Frames and lights a valid scene, and tells what was done.
@@ -73,7 +80,7 @@ impl Staging {
             vertical = scene.camera.up.as_dvec3();
         }
         if self.is_model && scene.environment.is_none() && scene.lights.is_empty() {
-            if has_emitter(scene) {
+            if !self.only_glows && has_emitter(scene) {
                 self.notes.push("The model is lit by its own emitters alone; `--environment studio` adds light".into());
             } else {
                 self.notes.push("The file has no light, so it gets studio lighting".into());

@@ -1,6 +1,7 @@
 //! Every reader, through the crate's public functions, on files that the tests write.
 
 mod files;
+mod gltf;
 mod images;
 mod media;
 mod mitsuba_documents;

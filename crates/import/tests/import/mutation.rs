@@ -25,7 +25,7 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
     }
 }
 
-fn survives(folder: &Folder, name: &str, clean: &[u8], rounds: usize, read: impl Fn(&Path) -> Result<(), Error>) {
+pub fn survives(folder: &Folder, name: &str, clean: &[u8], rounds: usize, read: impl Fn(&Path) -> Result<(), Error>) {
     let path = folder.write(name, clean);
     read(&path).unwrap();
     let mut random = Rng::with_seed(1);

@@ -25,6 +25,9 @@ pub struct Settings {
     /// Light the scene with this picture of all directions, or with `studio`, in place of its own sky
     #[arg(long, value_name = "FILE")]
     environment: Option<PathBuf>,
+    /// Play only this animation of a glTF file, by its name or its number from 0
+    #[arg(long, value_name = "NAME|N")]
+    animation: Option<String>,
     /// The picture's size. The field of view keeps its axis
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
@@ -57,7 +60,12 @@ pub struct Settings {
 
 impl Settings {
     pub fn request(&self) -> Request {
-        Request { camera: self.camera.clone(), environment: self.environment.clone(), overrides: self.overrides() }
+        Request {
+            camera: self.camera.clone(),
+            environment: self.environment.clone(),
+            animation: self.animation.clone(),
+            overrides: self.overrides(),
+        }
     }
 
     /// In the order in which they apply, so that a flag wins over `--set`.
