@@ -88,6 +88,12 @@ pub struct Features {
     pub float_images: bool,
     /// Some texture fills space.
     pub solid_textures: bool,
+    /// Some texture reads the colours or further UVs of vertices.
+    pub vertex_textures: bool,
+    /// Some texture reads one channel of a picture of bytes.
+    pub image_channels: bool,
+    /// Some part is one of the principled material's models.
+    pub principled: bool,
     /// Some light has a texture.
     pub textured_lights: bool,
     /// Some object emits.

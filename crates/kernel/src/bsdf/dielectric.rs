@@ -16,6 +16,7 @@ pub struct Dielectric {
 
 impl Dielectric {
     /// `ior` is the index inside over that outside; the colours are factors on the two lobes.
+    #[inline(always)]
     pub fn new(ior: f32, reflectance: Rgb, transmittance: Rgb) -> Self {
         Self { ior, reflectance, transmittance }
     }
@@ -62,7 +63,7 @@ impl Scatter for Dielectric {
         match input {
             Input::Color => self.transmittance = value,
             Input::Specular => self.reflectance = value,
-            Input::RoughnessU | Input::RoughnessV => {}
+            _ => {}
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::principled::{Bare, Glass, Layered, Opaque, PolishedMetal, PolishedSheet, Sheet};
 use super::*;
 
 /// Work that is compiled once for each model.
@@ -83,11 +84,24 @@ models! {
     Ward: Ward,
     CookTorrance: CookTorrance,
     Refraction: Refraction,
+    OrenNayar: OrenNayar,
+    Translucent: Translucent,
+    // The principled models come last.
+    Principled: Bare,
+    PolishedMetal: PolishedMetal,
+    PolishedSheet: PolishedSheet,
+    LayeredOpaque: Layered<Opaque<true>>,
+    LayeredGlass: Layered<Glass>,
+    LayeredSheet: Layered<Sheet>,
 }
 
 impl Bsdf {
     /// The number of the model by which media scatter.
     pub const PHASE: u32 = Kind::Phase as u32;
+    /// The number of the first of the principled material's models.
+    pub const FIRST_PRINCIPLED: u32 = Kind::Principled as u32;
+    /// The number of the one that may be anisotropic.
+    pub const LAYERED_OPAQUE: u32 = Kind::LayeredOpaque as u32;
 
     /// Whether every lobe of the model with this number is a delta.
     #[inline(always)]

@@ -45,7 +45,7 @@ impl Layers {
             // A colour above 1 would make the series of bounces diverge.
             Input::Color => self.base = value * self.gain / (Rgb::WHITE - value.map(at_most_one) * self.feedback),
             Input::Specular => self.specular = value,
-            Input::RoughnessU | Input::RoughnessV => {}
+            _ => {}
         }
     }
 }

@@ -14,16 +14,19 @@ mod kinds;
 mod layers;
 mod microfacet;
 mod mirror;
+mod oren_nayar;
 mod paint;
 mod phase;
 mod phong;
 mod plastic;
+pub mod principled;
 mod refraction;
 mod rough_coat;
 mod rough_conductor;
 mod rough_dielectric;
 mod rough_plastic;
 mod thin_dielectric;
+mod translucent;
 mod ward;
 
 use bytemuck::{Pod, Zeroable};
@@ -34,6 +37,7 @@ pub use diffuse::Diffuse;
 pub use kinds::{Bsdf, ForModel, Parameters};
 pub use microfacet::{Alpha, Beckmann, Ggx, Microfacets};
 pub use mirror::Mirror;
+pub use oren_nayar::OrenNayar;
 pub use phase::Phase;
 pub use phong::Phong;
 pub use plastic::Plastic;
@@ -42,6 +46,7 @@ pub use rough_conductor::RoughConductor;
 pub use rough_dielectric::RoughDielectric;
 pub use rough_plastic::RoughPlastic;
 pub use thin_dielectric::ThinDielectric;
+pub use translucent::Translucent;
 pub use ward::Ward;
 
 use crate::math::{Rgb, Vec3, max};
@@ -111,6 +116,17 @@ fn share(albedo: f32, other: f32) -> f32 {
     albedo / max(albedo + max(other, 0.0), f32::MIN_POSITIVE)
 }
 
+#[inline(always)]
+fn same_side(a: Vec3, b: Vec3) -> bool {
+    a.z.is_sign_negative() == b.z.is_sign_negative()
+}
+
+/// The direction or its mirror image, whichever is above the surface.
+#[inline(always)]
+fn upper(direction: Vec3) -> Vec3 {
+    direction.with_z(direction.z.abs())
+}
+
 /// A parameter of a BSDF that a texture can drive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -122,11 +138,40 @@ pub enum Input {
     RoughnessU,
     /// Roughness across the tangent.
     RoughnessV,
+    /// The share of a principled material that is metal. The inputs from here on are that material's alone.
+    Metallic,
+    /// The factor on the reflection of what is not metal.
+    SpecularLevel,
+    /// How much wider the highlight is in one direction.
+    Anisotropy,
+    /// That direction, stored in red and green.
+    Direction,
+    /// The strength of the clear coat.
+    Coat,
+    /// Its roughness.
+    CoatRoughness,
+    /// The colour of the sheen.
+    Sheen,
+    /// Its roughness.
+    SheenRoughness,
 }
 
 impl Input {
     /// Every input, in the order of their discriminants.
-    pub const ALL: [Self; 4] = [Self::Color, Self::Specular, Self::RoughnessU, Self::RoughnessV];
+    pub const ALL: [Self; 12] = [
+        Self::Color,
+        Self::Specular,
+        Self::RoughnessU,
+        Self::RoughnessV,
+        Self::Metallic,
+        Self::SpecularLevel,
+        Self::Anisotropy,
+        Self::Direction,
+        Self::Coat,
+        Self::CoatRoughness,
+        Self::Sheen,
+        Self::SheenRoughness,
+    ];
 }
 
 /// A scattering model with its parameters at one point. It holds only 32-bit fields, so that it can be stored

@@ -63,7 +63,7 @@ impl Paint {
         match input {
             Input::Color => self.diffuse = value,
             Input::Specular => self.specular = value,
-            Input::RoughnessU | Input::RoughnessV => {}
+            _ => {}
         }
     }
 

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Alpha, BsdfSample, BsdfValue, Dielectric, Input, Microfacets, Scatter, Transport, fresnel};
+use super::{Alpha, BsdfSample, BsdfValue, Dielectric, Input, Microfacets, Scatter, Transport, fresnel, same_side};
 use crate::math::{Direction, Rgb, Vec3, max, square};
 
 /// Facets of a [`Dielectric`], with the distribution `D`.
@@ -33,6 +33,7 @@ struct Facet {
 impl<D: Microfacets> RoughDielectric<D> {
     /// As [`Dielectric::new`], with the roughness along the tangent and across it. An `ior` of 1 bends no light,
     /// which only the smooth model can express.
+    #[inline(always)]
     pub fn new(ior: f32, reflectance: Rgb, transmittance: Rgb, alpha: [f32; 2]) -> Self {
         let glass = Dielectric::new(ior, reflectance, transmittance);
         Self(Parameters { glass, alpha: Alpha::new(alpha) }, PhantomData)
@@ -55,11 +56,6 @@ impl<D: Microfacets> RoughDielectric<D> {
             eta: if reflects { 1.0 } else { eta },
         }
     }
-}
-
-#[inline(always)]
-fn same_side(a: Vec3, b: Vec3) -> bool {
-    a.z.is_sign_negative() == b.z.is_sign_negative()
 }
 
 impl<D: Microfacets> Scatter for RoughDielectric<D> {

@@ -32,6 +32,8 @@ impl SceneView<'_> {
             features: Features {
                 media: false,
                 solid_textures: false,
+                vertex_textures: false,
+                principled: false,
                 moving_instances: false,
                 moving_lights: false,
                 ..self.features

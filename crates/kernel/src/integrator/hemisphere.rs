@@ -49,11 +49,12 @@ impl ModelStage for FindSpreadChance {
 
 stage!(
     fn Aim(scene: &SceneView, lane: &mut Lane, opaque: bool) {
-        let [u, v, choice, _] = lane.get(POINT);
+        let [u, v, ..] = lane.get(POINT);
+        // The third number has chosen between deltas and other lobes, so the first picks the side too.
+        let (is_above, u) = if opaque { (true, u) } else { (u < 0.5, 2.0 * u - f32::from(u >= 0.5)) };
         let is_uniform = scene.settings.hemisphere == Hemisphere::Uniform;
         let Vec3 { x, y, z } = if is_uniform { warp::cone([u, v], 1.0) } else { warp::cosine_hemisphere([u, v]) };
-        // No model that transmits mixes deltas with other lobes, so its `choice` is free to pick the side.
-        let local = Vec3::new(x, y, if opaque | (choice < 0.5) { z } else { -z });
+        let local = Vec3::new(x, y, if is_above { z } else { -z });
         lane.set(LIGHT_SAMPLE, LightSample { direction: lane.get(FRAME).to_world(local), ..lane.get(LIGHT_SAMPLE) });
     }
 );

@@ -29,6 +29,7 @@ impl Step for Shade {
             next_event::skip(scene, group);
             scatter::pass(scene, group, Flow::Shade);
         } else if class.scatters() {
+            let class = class.narrowed(scene.features.principled);
             material::prepare(scene, class, group, Transport::Radiance);
             if scene.settings.follow != Follow::All {
                 material::for_model(class, group, material::SetGlossyAside);

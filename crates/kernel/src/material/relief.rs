@@ -25,6 +25,8 @@ pub enum Relief {
     NormalMap {
         /// The normals.
         texture: u32,
+        /// A factor on their components along the surface.
+        strength: f32,
         /// Whether green follows v where the texture coordinates are mirrored.
         follow_v: bool,
         /// Whether the back is the mirror image of the front.
@@ -44,12 +46,13 @@ impl Relief {
                 let lifted = |along: Vec3, rise: f32| along + base * (rise - base.dot(along));
                 lifted(surface.along_u, slope.x).cross(lifted(surface.along_v, slope.y)).facing(base)
             }
-            Self::NormalMap { texture, follow_v, .. } => {
+            Self::NormalMap { texture, strength, follow_v, .. } => {
                 let mut frame = Frame::along(base, surface.along_u);
                 if follow_v {
                     frame.bitangent = frame.bitangent.facing(surface.along_v);
                 }
-                frame.to_world(Vec3::from(textures.color(texture, point).to_array()) * 2.0 - 1.0)
+                let local = Vec3::from(textures.color(texture, point).to_array()) * 2.0 - 1.0;
+                frame.to_world(local * Vec3::new(strength, strength, 1.0))
             }
         }
         .unit_or(base);

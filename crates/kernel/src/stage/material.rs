@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::{stage, texture};
+use crate::bsdf::principled::Base;
 use crate::bsdf::{Bsdf, ForModel, Input, Scatter, Transport};
 use crate::geometry::Surface;
 use crate::math::Frame;
@@ -16,7 +17,8 @@ use crate::{NONE, SceneView};
 pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group, transport: Transport) {
     Bsdf::for_kind(class.model(), Load(scene, group));
     if class.is_textured() {
-        for input in Input::ALL {
+        let count = if scene.features.principled { Input::ALL.len() } else { Input::Metallic as usize };
+        for input in Input::ALL.into_iter().take(count) {
             if scene.features.has_texture(class.model(), input) {
                 texture::read_input(scene, group, input);
                 for_model(class, group, ApplyTexture(input));
@@ -27,6 +29,9 @@ pub fn prepare(scene: &SceneView, class: Class, group: &mut impl Group, transpor
         group.run(TiltNormal(transport, class.is_opaque()));
     }
     group.run(BuildFrame);
+    if class.model() == Bsdf::LAYERED_OPAQUE {
+        group.run(FollowV);
+    }
 }
 
 /// Sets `OTHER_BSDF` to `BSDF` without its diffuse lobe.
@@ -166,6 +171,15 @@ stage!(
         }
         lane.set(FRAME, frame);
         lane.set(VIEW, frame.to_local(view));
+    }
+);
+
+stage!(
+    /// Mirrors the direction of anisotropy where the texture coordinates are mirrored.
+    fn FollowV(_: &SceneView, lane: &mut Lane) {
+        if lane.get(FRAME).bitangent.dot(lane.get(SURFACE).along_v) < 0.0 {
+            lane.set(BSDF.as_type(), lane.get(BSDF.as_type::<Base>()).mirrored());
+        }
     }
 );
 

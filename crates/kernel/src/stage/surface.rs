@@ -39,6 +39,9 @@ pub fn find(scene: &SceneView, group: &mut impl Group) {
     if scene.features.solid_textures {
         group.run(texture::LocateSolid);
     }
+    if scene.features.vertex_textures {
+        group.run(texture::LocateVertices);
+    }
     if instanced {
         group.run(LeaveInstance);
     }

@@ -3,8 +3,10 @@
 use super::stage;
 use crate::bsdf::Input;
 use crate::math::Rgb;
-use crate::texture::{Encoding, SolidPoint, Source, TexturePoint};
-use crate::wave::scratch::{COLOR, FOOTPRINT, IMAGE, INDEX, PART, PRIMITIVE, SOLID, SURFACE, TEXELS, TEXTURE};
+use crate::texture::{Encoding, SolidPoint, Source, TexturePoint, VertexPoint};
+use crate::wave::scratch::{
+    BETWEEN, COLOR, FOOTPRINT, IMAGE, IMAGE_UV, INDEX, PART, PRIMITIVE, SOLID, SURFACE, TEXELS, TEXTURE,
+};
 use crate::wave::{Group, Lane};
 use crate::{NONE, SceneView};
 
@@ -16,6 +18,9 @@ pub fn read_input(scene: &SceneView, group: &mut impl Group, input: Input) {
         group.fetch(&scene.textures.images, INDEX, IMAGE);
         group.run(Locate);
         group.run(ReadBytes);
+        if scene.features.image_channels {
+            group.run(PickChannel);
+        }
         group.run(BlendBytes);
         if scene.features.float_images {
             group.run(BlendFloats);
@@ -27,7 +32,8 @@ pub fn read_input(scene: &SceneView, group: &mut impl Group, input: Input) {
 #[inline(always)]
 pub fn point(scene: &SceneView, lane: &Lane) -> TexturePoint {
     let solid = if scene.features.solid_textures { lane.get(SOLID) } else { SolidPoint::UNUSED };
-    TexturePoint { uv: lane.get(SURFACE).uv, solid }
+    let between = if scene.features.vertex_textures { lane.get(BETWEEN) } else { VertexPoint::UNUSED };
+    TexturePoint { uv: lane.get(SURFACE).uv, solid, between }
 }
 
 stage!(
@@ -38,12 +44,28 @@ stage!(
 );
 
 stage!(
+    /// Sets `BETWEEN` likewise.
+    pub fn LocateVertices(scene: &SceneView, lane: &mut Lane) {
+        lane.set(BETWEEN, scene.vertex_point(&lane.get(PRIMITIVE), &lane.get(SURFACE)));
+    }
+);
+
+stage!(
     fn Resolve(scene: &SceneView, lane: &mut Lane, input: Input) {
         let texture = scene.parts.at(lane.get(PART)).inputs[input as usize];
-        let (image, color) = match scene.textures.resolve(texture, point(scene, lane)) {
-            Source::Color(color) | Source::Palette(color, _) => (NONE, color),
-            Source::Image(image) => (image, Rgb::BLACK),
+        let uv = lane.get(SURFACE).uv;
+        // A part without this texture must not pay for the last one of the table.
+        let source = if texture == NONE {
+            Source::Color(Rgb::BLACK)
+        } else {
+            scene.textures.resolve(texture, point(scene, lane))
         };
+        let (image, uv, color) = match source {
+            Source::Color(color) | Source::Palette(color, _) => (NONE, uv, color),
+            Source::Formula(formula) => (NONE, uv, formula.color(&scene.textures, &point(scene, lane))),
+            Source::Image(image, uv) => (image, uv, Rgb::BLACK),
+        };
+        lane.set(IMAGE_UV, uv);
         lane.set(TEXTURE, texture);
         lane.set(INDEX, image);
         lane.set(COLOR, color);
@@ -52,13 +74,19 @@ stage!(
 
 stage!(
     fn Locate(_: &SceneView, lane: &mut Lane) {
-        lane.set(FOOTPRINT, lane.get(IMAGE).footprint(lane.get(SURFACE).uv));
+        lane.set(FOOTPRINT, lane.get(IMAGE).footprint(lane.get(IMAGE_UV)));
     }
 );
 
 stage!(
     fn ReadBytes(scene: &SceneView, lane: &mut Lane) {
         lane.set(TEXELS, lane.get(FOOTPRINT).bytes(&scene.textures));
+    }
+);
+
+stage!(
+    fn PickChannel(_: &SceneView, lane: &mut Lane) {
+        lane.set(TEXELS, lane.get(IMAGE).pick(lane.get(TEXELS)));
     }
 );
 

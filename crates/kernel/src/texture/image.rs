@@ -11,7 +11,7 @@ use crate::math::{Rgb, Vec2, byte_value, clamp, floor, max, polynomial, sqrt, tr
 pub struct Encoding(u32);
 
 impl Encoding {
-    /// One word a pixel, red in its lowest byte; linear.
+    /// One word a pixel, from red in its lowest byte to alpha; linear.
     pub const RAW_BYTES: Self = Self(0);
     /// The same in sRGB.
     pub const SRGB_BYTES: Self = Self(1);
@@ -26,6 +26,30 @@ impl Encoding {
             Rgb::new(decode_srgb(raw.r), decode_srgb(raw.g), decode_srgb(raw.b))
         } else {
             raw
+        }
+    }
+}
+
+/// What is read of red, green, blue and alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Channel(pub u32);
+
+impl Channel {
+    /// The colour. The numbers from 0 to 3 each stand for one channel, as a grey.
+    pub const COLOR: Self = Self(4);
+    /// Alpha.
+    pub const ALPHA: Self = Self(3);
+
+    /// What it reads of a pixel.
+    #[inline(always)]
+    pub fn of<T: Copy>(self, [r, g, b, a]: [T; 4]) -> [T; 3] {
+        match self.0 {
+            0 => [r; 3],
+            1 => [g; 3],
+            2 => [b; 3],
+            3 => [a; 3],
+            _ => [r, g, b],
         }
     }
 }
@@ -159,16 +183,43 @@ pub struct ImageTexture {
     pub scale: Rgb,
     /// What lies beyond the sides, and beyond the top and bottom.
     pub wrap: [Wrap; 2],
-    /// 1 to blend four pixels, 0 to take the nearest.
-    pub interpolate: u32,
+    /// See [`ImageTexture::mode`].
+    pub mode: u32,
 }
 
 impl ImageTexture {
+    /// Whether to blend four pixels or take the nearest, and what to read of a picture of bytes. They share a word,
+    /// so that a texture fills one cache line.
+    pub fn mode(interpolate: bool, channel: Channel) -> u32 {
+        u32::from(interpolate) | channel.0 << 3
+    }
+
+    #[inline(always)]
+    fn interpolates(&self) -> bool {
+        self.mode & 1 != 0
+    }
+
+    /// Whether it reads one channel of a picture of bytes.
+    #[inline(always)]
+    pub fn picks(&self) -> bool {
+        self.mode >> 3 != Channel::COLOR.0
+    }
+
+    /// Pixels of bytes with the channel that it reads, if only one, in the place of each colour.
+    #[inline(always)]
+    pub fn pick(&self, bytes: [u32; 4]) -> [u32; 4] {
+        each(
+            bytes,
+            #[inline(always)]
+            |word| if self.picks() { (word >> (self.mode & 24) & 0xff) * 0x01_0101 } else { word },
+        )
+    }
+
     /// The pixels that it blends at a point.
     #[inline(always)]
     pub fn footprint(&self, uv: Vec2) -> Footprint {
         let Vec2 { x, y } = self.map.apply(uv);
-        let (x, y) = if self.interpolate != 0 { (x, y) } else { (floor(x + 0.5), floor(y + 0.5)) };
+        let (x, y) = if self.interpolates() { (x, y) } else { (floor(x + 0.5), floor(y + 0.5)) };
         self.image.footprint(Vec2::new(x, y), self.wrap)
     }
 
@@ -187,7 +238,7 @@ impl ImageTexture {
         if self.image.encoding == Encoding::FLOATS {
             footprint.floats(textures)
         } else {
-            self.decode(footprint.bytes(textures))
+            self.decode(self.pick(footprint.bytes(textures)))
         }
     }
 
@@ -203,6 +254,6 @@ impl ImageTexture {
         let [a, b, c, d] = self.colors(textures, &footprint);
         let (across, down) = (between(b - a, d - c, footprint.y), between(c - a, d - b, footprint.x));
         let by_pixel = Vec2::new((across * self.scale).luminance(), (down * self.scale).luminance());
-        if self.interpolate != 0 { Vec2::new(by_pixel.dot(self.map.u), by_pixel.dot(self.map.v)) } else { Vec2::ZERO }
+        if self.interpolates() { Vec2::new(by_pixel.dot(self.map.u), by_pixel.dot(self.map.v)) } else { Vec2::ZERO }
     }
 }

@@ -1,15 +1,19 @@
 //! Values that vary over a surface.
 
+mod formula;
 mod fractal;
 mod image;
 mod solid;
+mod vertex;
 
 use core::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
+pub use formula::Formula;
 pub use fractal::Fractal;
-pub use image::{Encoding, Footprint, Image, ImageTexture, Wrap, decode_srgb};
+pub use image::{Channel, Encoding, Footprint, Image, ImageTexture, Wrap, decode_srgb};
 pub use solid::{SolidBoard, SolidPoint};
+pub use vertex::{VertexLayout, VertexPoint};
 
 use crate::math::{Affine, Rgb, Vec2, floor};
 use crate::{NONE, Table};
@@ -53,6 +57,17 @@ pub enum Texture {
     SolidBoard(u32),
     /// A [`Fractal`], by its index.
     Fractal(u32),
+    /// An operation on earlier textures.
+    Formula(Formula),
+    /// The colours of a mesh's vertices.
+    VertexColor(Channel),
+    /// A picture over a further set of texture coordinates.
+    ImageOnSet {
+        /// Its index.
+        image: u32,
+        /// Counted from 1.
+        set: u32,
+    },
 }
 
 /// Where a texture is read.
@@ -62,13 +77,15 @@ pub struct TexturePoint {
     pub uv: Vec2,
     /// The rest, for solid textures.
     pub solid: SolidPoint,
+    /// For what only some meshes have at their vertices.
+    pub between: VertexPoint,
 }
 
 impl TexturePoint {
     /// A point of a picture that lies in the xy plane, such as a slide.
     #[inline(always)]
     pub fn flat(uv: Vec2) -> Self {
-        Self { uv, solid: SolidPoint { position: uv.extend(0.0), ..SolidPoint::UNUSED } }
+        Self { uv, solid: SolidPoint { position: uv.extend(0.0), ..SolidPoint::UNUSED }, between: VertexPoint::UNUSED }
     }
 }
 
@@ -90,7 +107,12 @@ pub struct Textures<'a> {
     pub object_spaces: Table<'a, Affine>,
     /// If one needs it, the third texture coordinate of each vertex.
     pub ws: Table<'a, f32>,
-    /// Whether there are fractals or solid checkerboards. Where it is constantly false, their code is left out.
+    /// If a texture reads them, the colours and further texture coordinates of vertices.
+    pub vertex_pairs: Table<'a, Vec2>,
+    /// Where each object has those.
+    pub vertex_layouts: Table<'a, VertexLayout>,
+    /// Whether there is more than constants, pictures over the first UVs and flat checkerboards. Where it is
+    /// constantly false, the code of the rest is left out.
     pub procedural: bool,
 }
 
@@ -100,32 +122,39 @@ impl Textures<'_> {
     pub fn color(&self, texture: u32, point: TexturePoint) -> Rgb {
         match self.resolve(texture, point) {
             Source::Color(color) | Source::Palette(color, _) => color,
-            Source::Image(image) => self.images.at(image).color(self, point.uv),
+            Source::Image(image, uv) => self.images.at(image).color(self, uv),
+            Source::Formula(formula) => formula.color(self, &point),
         }
     }
 
-    /// The derivatives of a texture's luminance by u and v. Steps count for nothing.
+    /// The derivatives of a texture's luminance by u and v. Steps count for nothing, except in a formula.
     #[inline(always)]
     pub fn gradient(&self, texture: u32, point: TexturePoint) -> Vec2 {
         match self.resolve(texture, point) {
             Source::Color(_) => Vec2::ZERO,
             Source::Palette(color, fractal) => self.fractals.at(fractal).gradient(point.uv, color),
-            Source::Image(image) => self.images.at(image).gradient(self, point.uv),
+            Source::Image(image, uv) => self.images.at(image).gradient(self, uv),
+            Source::Formula(formula) => formula.gradient(self, point),
         }
     }
 
-    /// Does all of a texture's work but reading a picture.
+    /// Does all of a texture's work but reading a picture or working out a formula.
     #[inline(always)]
     pub fn resolve(&self, mut texture: u32, point: TexturePoint) -> Source {
         loop {
             texture = match *self.nodes.at(texture) {
                 Texture::Constant(color) => return Source::Color(color),
-                Texture::Image(image) => return Source::Image(image),
+                Texture::Image(image) => return Source::Image(image, point.uv),
                 Texture::Checkerboard { map, cells: [even, odd] } => {
                     let place = map.apply(point.uv);
                     select_unpredictable(is_odd(place.x) == is_odd(place.y), even, odd)
                 }
-                Texture::SolidBoard(_) | Texture::Fractal(_) if !self.procedural => return Source::Color(Rgb::BLACK),
+                _ if !self.procedural => return Source::Color(Rgb::BLACK),
+                Texture::Formula(formula) => return Source::Formula(formula),
+                Texture::VertexColor(channel) => return Source::Color(point.between.color(self, channel)),
+                Texture::ImageOnSet { image, set } => {
+                    return Source::Image(image, point.between.uv(self, set).unwrap_or(point.uv));
+                }
                 Texture::SolidBoard(board) => self.solid_boards.at(board).cell(&point),
                 Texture::Fractal(index) => {
                     let fractal = self.fractals.at(index);
@@ -147,8 +176,10 @@ pub enum Source {
     Color(Rgb),
     /// The palette of the fractal with this index.
     Palette(Rgb, u32),
-    /// The picture with this index.
-    Image(u32),
+    /// The picture with this index, at these coordinates.
+    Image(u32, Vec2),
+    /// Other textures.
+    Formula(Formula),
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{TexturePoint, is_odd};
+use super::{TexturePoint, VertexPoint, is_odd};
 use crate::SceneView;
 use crate::geometry::{Primitive, Surface, triangle};
 use crate::math::{Affine, Vec3};
@@ -56,7 +56,9 @@ impl SceneView<'_> {
     pub fn texture_point(&self, primitive: &Primitive, surface: &Surface) -> TexturePoint {
         let solid =
             if self.features.solid_textures { self.solid_point(primitive, surface) } else { SolidPoint::UNUSED };
-        TexturePoint { uv: surface.uv, solid }
+        let between =
+            if self.features.vertex_textures { self.vertex_point(primitive, surface) } else { VertexPoint::UNUSED };
+        TexturePoint { uv: surface.uv, solid, between }
     }
 
     #[inline(always)]

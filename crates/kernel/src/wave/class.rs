@@ -28,6 +28,12 @@ impl Class {
         Self(2 * bsdf.kind() + u32::from(textured))
     }
 
+    /// The same class, which scatters. Where `principled` is constantly false, those models' code is left out.
+    #[inline(always)]
+    pub fn narrowed(self, principled: bool) -> Self {
+        if principled { self } else { Self(self.0.min(2 * Bsdf::FIRST_PRINCIPLED - 1)) }
+    }
+
     /// Whether it scatters.
     #[inline(always)]
     pub fn scatters(self) -> bool {

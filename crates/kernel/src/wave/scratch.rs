@@ -13,7 +13,7 @@ use crate::light::{Light, LightSample};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
 use crate::round::Photon;
-use crate::texture::{Footprint, ImageTexture, SolidPoint};
+use crate::texture::{Footprint, ImageTexture, SolidPoint, VertexPoint};
 
 /// The ray that arrived.
 pub const RAY: Column<Ray> = ARRIVED.field(offset_of!(Record, ray));
@@ -50,6 +50,8 @@ layout! {
     SURFACE: Surface,
     /// The same point, for solid textures.
     SOLID: SolidPoint,
+    /// The same point, for what only some meshes have at their vertices.
+    BETWEEN: VertexPoint,
     /// What the ray adds to its sample.
     FOUND: Rgb,
     /// How that, or what a shadow ray brings, was weighted.
@@ -60,6 +62,8 @@ layout! {
     TEXTURE: u32,
     /// The picture that it reads.
     IMAGE: ImageTexture,
+    /// Where it reads that.
+    IMAGE_UV: Vec2,
     /// The pixels of it that are blended.
     FOOTPRINT: Footprint,
     /// Their words, for a picture of bytes.

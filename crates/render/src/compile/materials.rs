@@ -9,7 +9,7 @@ use etendue_kernel::wave::Class;
 use etendue_kernel::{Features, NONE, Span};
 use etendue_scene::{self as scene, Material, MaterialRef, Model, Scene, Texture};
 
-use super::models::{self, Lobe};
+use super::models::{self, Lobe, Portion};
 use super::textures::TextureCompiler;
 use crate::Error;
 
@@ -35,6 +35,7 @@ impl Materials {
     pub fn note_in(&self, features: &mut Features) {
         for part in &self.parts {
             features.spread_models |= u32::from(!Class(part.class).is_only_delta()) << Class(part.class).model();
+            features.principled |= Class(part.class).model() >= Bsdf::FIRST_PRINCIPLED;
             features.relief |= !matches!(part.relief, Relief::Flat);
             for (models, texture) in features.textured_models.iter_mut().zip(part.inputs) {
                 *models |= u32::from(texture != NONE) << Class(part.class).model();
@@ -135,14 +136,7 @@ impl<'a> MaterialCompiler<'a> {
             return Ok(cut_out);
         }
         if let Some(relief) = &material.relief {
-            nest.relief = match *relief {
-                scene::Relief::Bump { ref height, scale, mirror_back } => {
-                    Relief::Bump { texture: textures.add(height)?, scale, mirror_back }
-                }
-                scene::Relief::NormalMap { ref normals, follow_v, mirror_back, .. } => {
-                    Relief::NormalMap { texture: textures.add(normals)?, follow_v, mirror_back }
-                }
-            };
+            nest.relief = compile_relief(relief, textures)?;
         }
         let branches = match &material.model {
             Model::Mix { first, second, weight } => {
@@ -179,7 +173,21 @@ impl<'a> MaterialCompiler<'a> {
         textures: &mut TextureCompiler,
     ) -> Result<(), Error> {
         let tint = self.tint(models::absorption(model));
-        for Lobe { share, bsdf, inputs } in models::compile(model, textures)? {
+        let has_relief = !matches!(nest.relief, Relief::Flat);
+        for Lobe { share, portions, own_relief, bsdf, inputs } in models::compile(model, has_relief, textures)? {
+            let mut nest = nest.clone();
+            for portion in portions {
+                let (Portion::Share(texture) | Portion::Rest(texture)) = portion;
+                let (constant, texture) = textures.split(texture)?;
+                nest = if matches!(portion, Portion::Share(_)) {
+                    nest.share(constant, texture)
+                } else {
+                    nest.rest(constant, texture)
+                };
+            }
+            if let Some(relief) = own_relief {
+                nest.relief = relief.map_or(Ok(Relief::Flat), |relief| compile_relief(relief, textures))?;
+            }
             let textured = inputs.iter().any(|&input| input != NONE) || !matches!(nest.relief, Relief::Flat);
             let factors = Span { first: self.materials.factors.len() as u32, count: nest.factors.len() as u32 };
             self.materials.factors.extend(&nest.factors);
@@ -196,6 +204,17 @@ impl<'a> MaterialCompiler<'a> {
         }
         Ok(())
     }
+}
+
+fn compile_relief(relief: &scene::Relief, textures: &mut TextureCompiler) -> Result<Relief, Error> {
+    Ok(match *relief {
+        scene::Relief::Bump { ref height, scale, mirror_back } => {
+            Relief::Bump { texture: textures.add(height)?, scale, mirror_back }
+        }
+        scene::Relief::NormalMap { ref normals, strength, follow_v, mirror_back } => {
+            Relief::NormalMap { texture: textures.add(normals)?, strength, follow_v, mirror_back }
+        }
+    })
 }
 
 impl Nest {

@@ -1,5 +1,6 @@
 //! From a scene's description to the kernel's flat arrays.
 
+mod attributes;
 mod camera;
 mod deforming;
 mod distribution;
@@ -18,6 +19,7 @@ mod mesh;
 mod models;
 mod motion;
 mod plan;
+mod principled;
 mod selection;
 mod settings;
 mod shapes;
@@ -91,7 +93,7 @@ impl Compiled {
         let mut materials = materials.finish();
         let media = media::Media::new(scene, &mut geometry, &sources, &mut materials, &mut summary)?;
         plan::check(scene, &media)?;
-        textures.tables.fit_solids(&sources)?;
+        textures.tables.fit_to(&sources)?;
 
         let may_pass = |object: &Object| object.is_cut_out() && (object.emits() || object.is_boundary());
         let mut features = Features {

@@ -3,8 +3,9 @@
 use etendue_kernel::NONE;
 use etendue_kernel::bsdf::*;
 use etendue_kernel::math::Rgb;
-use etendue_scene::{Distribution, Model, Roughness, Texture};
+use etendue_scene::{Distribution, Model, Relief, Roughness, Texture};
 
+use super::principled;
 use super::textures::TextureCompiler;
 use crate::Error;
 
@@ -12,20 +13,38 @@ use crate::Error;
 type Inputs = [u32; Input::ALL.len()];
 
 /// One of the BSDFs that a model is the weighted average of.
-pub struct Lobe {
+pub struct Lobe<'a> {
     pub share: f32,
+    /// Factors on the share.
+    pub portions: Vec<Portion<'a>>,
+    /// What tilts it, if anything, where the material's relief does not.
+    pub own_relief: Option<Option<&'a Relief>>,
     pub bsdf: Bsdf,
     pub inputs: Inputs,
 }
 
+pub enum Portion<'a> {
+    /// A texture's luminance.
+    Share(&'a Texture),
+    /// One less that.
+    Rest(&'a Texture),
+}
+
 /// Compiles any model but a mix or sides. The shares add up to 1.
-pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<Vec<Lobe>, Error> {
-    let mut wiring = Wiring { textures, inputs: [NONE; Input::ALL.len()] };
+pub fn compile<'a>(model: &'a Model, has_relief: bool, textures: &mut TextureCompiler) -> Result<Vec<Lobe<'a>>, Error> {
+    let mut wiring = Wiring::new(textures);
     let bsdf = match model {
         Model::Diffuse { color } => Diffuse { albedo: wiring.input(Input::Color, color)? }.into(),
-        Model::OrenNayar { .. } | Model::Translucent { .. } | Model::Principled(_) => {
-            return Err(Error::Scene("this kind of material cannot be rendered yet".into()));
+        Model::OrenNayar { color, sigma } => {
+            OrenNayar::new(wiring.input(Input::Color, color)?, wiring.input(Input::RoughnessU, sigma)?.luminance())
+                .into()
         }
+        Model::Translucent { reflectance, transmittance } => Translucent {
+            reflectance: wiring.input(Input::Specular, reflectance)?,
+            transmittance: wiring.input(Input::Color, transmittance)?,
+        }
+        .into(),
+        Model::Principled(model) => return principled::compile(model, has_relief, textures),
         Model::Mirror { color } => Mirror::new(wiring.input(Input::Color, color)?).into(),
         Model::Conductor { metal, color, roughness } => {
             let (eta, k, color) = (metal.eta.0.into(), metal.k.0.into(), wiring.input(Input::Color, color)?);
@@ -85,42 +104,57 @@ pub fn compile(model: &Model, textures: &mut TextureCompiler) -> Result<Vec<Lobe
         }
         Model::Mix { .. } | Model::Sides { .. } => unreachable!("nests are flattened first"),
     };
-    Ok(vec![Lobe { share: 1.0, bsdf, inputs: wiring.inputs }])
+    Ok(vec![wiring.lobe(1.0, bsdf)])
 }
 
 /// A weight, a colour, and the BSDF of a colour.
 type WeightedLobe<'a> = (f32, &'a Texture, &'a dyn Fn(Rgb) -> Bsdf);
 
 /// What the weights leave of 1 darkens every lobe, which adds no noise, as a black lobe would.
-fn weighted(lobes: [WeightedLobe; 3], mut wiring: Wiring) -> Result<Vec<Lobe>, Error> {
+fn weighted(lobes: [WeightedLobe; 3], mut wiring: Wiring) -> Result<Vec<Lobe<'static>>, Error> {
     let total: f32 = lobes.iter().map(|lobe| lobe.0).sum();
     if total == 0.0 {
-        return Ok(vec![Lobe { share: 1.0, bsdf: Diffuse { albedo: Rgb::BLACK }.into(), inputs: wiring.inputs }]);
+        return Ok(vec![wiring.lobe(1.0, Diffuse { albedo: Rgb::BLACK }.into())]);
     }
     let compile = |(weight, color, bsdf): WeightedLobe| {
         let bsdf = bsdf(wiring.input(Input::Color, &color.clone().scaled(total.min(1.0)))?);
-        Ok(Lobe { share: weight / total, bsdf, inputs: wiring.inputs })
+        Ok(wiring.lobe(weight / total, bsdf))
     };
     lobes.into_iter().filter(|lobe| lobe.0 > 0.0).map(compile).collect()
 }
 
 /// The share of light that is absorbed behind a model, for each unit of length.
 pub fn absorption(model: &Model) -> Rgb {
-    let (Model::Dielectric { tint, tint_distance, .. } | Model::Weighted { tint, tint_distance, .. }) = model else {
-        return Rgb::BLACK;
+    let (tint, tint_distance) = match model {
+        Model::Dielectric { tint, tint_distance, .. } | Model::Weighted { tint, tint_distance, .. } => {
+            (tint, tint_distance)
+        }
+        Model::Principled(model) if !model.thin && model.transmission != Texture::grey(0.0) => {
+            (&model.tint, &model.tint_distance)
+        }
+        _ => return Rgb::BLACK,
     };
     // It stays finite, so that a distance of 0 absorbs nothing.
     Rgb::from(tint.0).map(|kept| (kept.ln().abs() / tint_distance).min(1e25))
 }
 
-struct Wiring<'a> {
+/// Notes which texture drives each input of a BSDF.
+pub struct Wiring<'a> {
     textures: &'a mut TextureCompiler,
-    inputs: Inputs,
+    pub inputs: Inputs,
 }
 
-impl Wiring<'_> {
+impl<'a> Wiring<'a> {
+    pub fn new(textures: &'a mut TextureCompiler) -> Self {
+        Self { textures, inputs: [NONE; Input::ALL.len()] }
+    }
+
+    pub fn lobe(&self, share: f32, bsdf: Bsdf) -> Lobe<'static> {
+        Lobe { share, portions: Vec::new(), own_relief: None, bsdf, inputs: self.inputs }
+    }
+
     /// The parameter's constant value, or a stand-in that its texture will replace.
-    fn input(&mut self, input: Input, texture: &Texture) -> Result<Rgb, Error> {
+    pub fn input(&mut self, input: Input, texture: &Texture) -> Result<Rgb, Error> {
         let (constant, index) = self.textures.split(texture)?;
         self.inputs[input as usize] = index;
         Ok(constant)

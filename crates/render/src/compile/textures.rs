@@ -5,16 +5,21 @@ use std::sync::Arc;
 
 use etendue_kernel::math::{Affine, Rgb};
 use etendue_kernel::texture::{
-    Encoding, Fractal, Image, ImageTexture, SolidBoard, Texture, TexturePoint, Textures, UvMap, Wrap, decode_srgb,
+    Channel, Encoding, Formula, Fractal, Image, ImageTexture, SolidBoard, Texture, TexturePoint, Textures, UvMap, Wrap,
+    decode_srgb,
 };
 use etendue_kernel::{Features, NONE};
 use etendue_scene::{self as scene, Asset, Coordinates, Pixels};
 use glam::{Affine2, DAffine3, DVec3, Vec2};
 use rayon::prelude::*;
 
+use super::attributes::{Attributes, Wanted};
 use super::geometry::Source;
 use super::{Memory, loaded, single_precision, solid};
 use crate::Error;
+
+// Scaling a texture can put it inside one more.
+const _: () = assert!(Formula::DEPTH > scene::MAX_TEXTURE_DEPTH);
 
 #[derive(Default)]
 pub struct TextureTables {
@@ -25,6 +30,9 @@ pub struct TextureTables {
     solid_boards: Vec<SolidBoard>,
     object_spaces: Vec<Affine>,
     ws: Vec<f32>,
+    wanted: Wanted,
+    attributes: Attributes,
+    has_formulas: bool,
 }
 
 impl TextureTables {
@@ -32,16 +40,19 @@ impl TextureTables {
         features.images = !self.images.is_empty();
         features.float_images = self.images.iter().any(|texture| texture.image.encoding == Encoding::FLOATS);
         features.solid_textures = !self.solid_boards.is_empty();
+        features.vertex_textures = !self.attributes.pairs.is_empty();
+        features.image_channels = self.images.iter().any(ImageTexture::picks);
     }
 
-    /// Adds what the solid textures need of the objects. Call it after the last texture has been added.
-    pub fn fit_solids(&mut self, sources: &[Source]) -> Result<(), Error> {
+    /// Adds what the textures need of the objects. Call it after the last texture has been added.
+    pub fn fit_to(&mut self, sources: &[Source]) -> Result<(), Error> {
         if self.solid_boards.iter().any(|board| board.by_uvw == 0) {
             self.object_spaces = solid::object_spaces(sources)?;
         }
         if self.solid_boards.iter().any(|board| board.by_uvw != 0) {
             self.ws = solid::third_coordinates(sources);
         }
+        self.attributes = Attributes::new(sources, self.wanted)?;
         Ok(())
     }
 
@@ -54,7 +65,12 @@ impl TextureTables {
             solid_boards: memory.table(&self.solid_boards),
             object_spaces: memory.table(&self.object_spaces),
             ws: memory.table(&self.ws),
-            procedural: !self.fractals.is_empty() || !self.solid_boards.is_empty(),
+            vertex_pairs: memory.table(&self.attributes.pairs),
+            vertex_layouts: memory.table(&self.attributes.layouts),
+            procedural: !self.fractals.is_empty()
+                || !self.solid_boards.is_empty()
+                || self.has_formulas
+                || self.wanted != Wanted::default(),
         }
     }
 }
@@ -66,14 +82,13 @@ pub enum Reading {
     /// The same, stored as floats whatever the file has.
     Floats,
     Raw,
-    Alpha,
 }
 
 #[derive(Default)]
 pub struct TextureCompiler {
     pub tables: TextureTables,
     /// By the address of the source, which outlives the compiler.
-    stored: HashMap<(usize, Reading), Image>,
+    stored: HashMap<(usize, Option<(Reading, Channel)>), Image>,
 }
 
 impl TextureCompiler {
@@ -82,9 +97,11 @@ impl TextureCompiler {
         let node = match texture {
             scene::Texture::Constant(color) => Texture::Constant(color.0.into()),
             scene::Texture::Image(texture) => {
-                let texture = self.image_texture(texture)?;
+                let (image, set, texture) =
+                    (self.tables.images.len() as u32, texture.uv_set, self.image_texture(texture)?);
                 self.tables.images.push(texture);
-                Texture::Image(self.tables.images.len() as u32 - 1)
+                self.tables.wanted.sets = self.tables.wanted.sets.max(set);
+                if set == 0 { Texture::Image(image) } else { Texture::ImageOnSet { image, set } }
             }
             scene::Texture::Checkerboard(board) => Texture::Checkerboard {
                 map: uv_map(Affine2::from_scale(Vec2::splat(2.0)) * board.uv_transform),
@@ -102,8 +119,21 @@ impl TextureCompiler {
             }
             scene::Texture::Mandelbrot(set) => self.fractal(set, None, [-0.65, 0.0])?,
             scene::Texture::Julia(set) => self.fractal(set, set.c.or(Some([-0.8, 0.156])), [0.0; 2])?,
-            _ => return Err(Error::Scene("this kind of texture cannot be rendered yet".into())),
+            scene::Texture::Product(product) => {
+                Texture::Formula(Formula::Product([self.add(&product.first)?, self.add(&product.second)?]))
+            }
+            scene::Texture::Mix(mix) => {
+                Texture::Formula(Formula::Mix([self.add(&mix.weight)?, self.add(&mix.first)?, self.add(&mix.second)?]))
+            }
+            scene::Texture::Threshold(threshold) => {
+                Texture::Formula(Formula::Threshold(self.add(&threshold.texture)?, threshold.level))
+            }
+            scene::Texture::VertexColor(colors) => {
+                self.tables.wanted.colors = true;
+                Texture::VertexColor(channel(colors.channel))
+            }
         };
+        self.tables.has_formulas |= matches!(node, Texture::Formula(_));
         self.tables.nodes.push(node);
         Ok(self.tables.nodes.len() as u32 - 1)
     }
@@ -145,7 +175,13 @@ impl TextureCompiler {
                 let around = if outside == NONE { 0.3 * f64::from(scale.mean()) } else { self.mean(outside) };
                 0.2 * self.mean(inside) + 0.8 * around
             }
-            Texture::Image(image) => {
+            Texture::Formula(Formula::Product([first, second])) => self.mean(first) * self.mean(second),
+            Texture::Formula(Formula::Mix([weight, first, second])) => {
+                let share = self.mean(weight).clamp(0.01, 0.99);
+                self.mean(first) * (1.0 - share) + self.mean(second) * share
+            }
+            Texture::Formula(Formula::Threshold(..)) | Texture::VertexColor(_) => 0.5,
+            Texture::Image(image) | Texture::ImageOnSet { image, .. } => {
                 const SIDE: u16 = 32;
                 let textures = self.tables.view(&mut super::Host::default());
                 let point = |n: u16| {
@@ -176,70 +212,64 @@ impl TextureCompiler {
     }
 
     fn image_texture(&mut self, texture: &scene::ImageTexture) -> Result<ImageTexture, Error> {
-        let reading = match (texture.channel == scene::Channel::A, texture.raw) {
-            (true, _) => Reading::Alpha,
-            (_, true) => Reading::Raw,
-            _ => Reading::Color,
-        };
-        let image = self.image(&texture.image, reading)?;
+        let reading = if texture.raw || texture.channel == scene::Channel::A { Reading::Raw } else { Reading::Color };
+        let (image, picked) = self.channel(&texture.image, reading, channel(texture.channel))?;
         let (width, height) = (image.width as f32, image.height as f32);
         let to_pixels = Affine2::from_cols(Vec2::X * width, Vec2::Y * -height, Vec2::new(-0.5, height - 0.5));
         Ok(ImageTexture {
             image,
             map: uv_map(to_pixels * texture.uv_transform),
             scale: texture.scale.0.into(),
-            wrap: [match texture.wrap {
-                scene::Wrap::Repeat => Wrap::REPEAT,
-                scene::Wrap::Mirror => Wrap::MIRROR,
-                scene::Wrap::Clamp => Wrap::CLAMP,
-            }; 2],
-            interpolate: texture.interpolate.into(),
+            wrap: [texture.wrap, texture.wrap_v.unwrap_or(texture.wrap)].map(wrap),
+            mode: ImageTexture::mode(texture.interpolate, picked),
         })
     }
 
-    /// Stores an image, unless it is stored already.
+    /// Stores an image's colours, unless they are stored already.
     pub fn image(&mut self, asset: &Asset<scene::Image>, reading: Reading) -> Result<Image, Error> {
-        let source = loaded(asset)?;
-        let key = (Arc::as_ptr(source).addr(), reading);
-        if let Some(image) = self.stored.get(&key) {
-            return Ok(*image);
-        }
-        let image = self.store(source, reading)?;
-        self.stored.insert(key, image);
-        Ok(image)
+        Ok(self.channel(asset, reading, Channel::COLOR)?.0)
     }
 
-    fn store(&mut self, source: &scene::Image, reading: Reading) -> Result<Image, Error> {
-        fn channels<T: Copy>([r, g, b, a]: [T; 4], reading: Reading) -> [T; 3] {
-            if reading == Reading::Alpha { [a; 3] } else { [r, g, b] }
-        }
+    /// Stores what is needed to read a channel, and returns what is left to pick from that.
+    fn channel(
+        &mut self,
+        asset: &Asset<scene::Image>,
+        reading: Reading,
+        channel: Channel,
+    ) -> Result<(Image, Channel), Error> {
+        let source = loaded(asset)?;
+        // One copy of a picture of bytes serves every way of reading it.
+        let stays_bytes = matches!(source.pixels, Pixels::U8(_)) && reading != Reading::Floats;
+        let key = (Arc::as_ptr(source).addr(), (!stays_bytes).then_some((reading, channel)));
+        let image = match self.stored.get(&key) {
+            Some(image) => *image,
+            None => self.store(source, reading, channel)?,
+        };
+        self.stored.insert(key, image);
+        let encoding = if reading == Reading::Raw { Encoding::RAW_BYTES } else { Encoding::SRGB_BYTES };
+        Ok(if stays_bytes { (Image { encoding, ..image }, channel) } else { (image, Channel::COLOR) })
+    }
+
+    fn store(&mut self, source: &scene::Image, reading: Reading, channel: Channel) -> Result<Image, Error> {
         let texels = &mut self.tables.texels;
         let first = texels.len() as u32;
-        let encoding = match &source.pixels {
+        let mut encoding = Encoding::FLOATS;
+        match &source.pixels {
             Pixels::U8(pixels) if reading == Reading::Floats => {
                 let decoded = |pixel: &[u8; 4]| Encoding::SRGB_BYTES.decode(u32::from_le_bytes(*pixel));
                 texels.extend(pixels.iter().flat_map(|pixel| decoded(pixel).to_array().map(f32::to_bits)));
-                Encoding::FLOATS
             }
             Pixels::U8(pixels) => {
-                texels.extend(pixels.iter().map(|&pixel| {
-                    let [r, g, b] = channels(pixel, reading);
-                    u32::from_le_bytes([r, g, b, 0])
-                }));
-                if reading == Reading::Color { Encoding::SRGB_BYTES } else { Encoding::RAW_BYTES }
+                texels.extend(pixels.iter().copied().map(u32::from_le_bytes));
+                encoding = Encoding::RAW_BYTES;
             }
             Pixels::U16(pixels) => {
-                let is_srgb = matches!(reading, Reading::Color | Reading::Floats);
-                let linear = |value: f32| if is_srgb { decode_srgb(value) } else { value };
+                let linear = |value: f32| if reading == Reading::Raw { value } else { decode_srgb(value) };
                 let bits = |value: u16| linear(f32::from(value) / 65535.0).to_bits();
-                texels.extend(pixels.iter().flat_map(|&pixel| channels(pixel, reading).map(bits)));
-                Encoding::FLOATS
+                texels.extend(pixels.iter().flat_map(|&pixel| channel.of(pixel).map(bits)));
             }
-            Pixels::F32(pixels) => {
-                texels.extend(pixels.iter().flat_map(|&pixel| channels(pixel, reading).map(f32::to_bits)));
-                Encoding::FLOATS
-            }
-        };
+            Pixels::F32(pixels) => texels.extend(pixels.iter().flat_map(|&pixel| channel.of(pixel).map(f32::to_bits))),
+        }
         Error::check_count("words of texture", texels.len(), u32::MAX as usize)?;
         Ok(Image { first, width: source.width, height: source.height, encoding })
     }
@@ -252,4 +282,22 @@ impl TextureCompiler {
 
 fn uv_map(map: Affine2) -> UvMap {
     UvMap { u: map.x_axis, v: map.y_axis, origin: map.translation }
+}
+
+fn channel(channel: scene::Channel) -> Channel {
+    match channel {
+        scene::Channel::R => Channel(0),
+        scene::Channel::G => Channel(1),
+        scene::Channel::B => Channel(2),
+        scene::Channel::A => Channel::ALPHA,
+        scene::Channel::Rgb => Channel::COLOR,
+    }
+}
+
+fn wrap(wrap: scene::Wrap) -> Wrap {
+    match wrap {
+        scene::Wrap::Repeat => Wrap::REPEAT,
+        scene::Wrap::Mirror => Wrap::MIRROR,
+        scene::Wrap::Clamp => Wrap::CLAMP,
+    }
 }

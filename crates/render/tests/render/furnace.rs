@@ -5,12 +5,13 @@ use etendue_scene::{Mesh, Shading, Shape};
 use crate::scenes::*;
 use crate::support::{assert_close, render};
 
-const OPAQUE_OR_THIN: [&str; 8] = [
+const OPAQUE_OR_THIN: [&str; 9] = [
     "material = { color = 1 }",
     "material = { type = 'mirror' }",
     "material = { type = 'conductor', metal = { eta = 0, k = 1 } }",
     "material = { type = 'thin_dielectric' }",
     "material = { type = 'plastic', color = 1 }",
+    "material = { type = 'translucent', reflectance = 0.4, transmittance = 0.6 }",
     "material = { color = 1, opacity = { type = 'checkerboard', odd = 0.3 } }",
     "material = { type = 'mix', first = { color = 1, opacity = 0.5 }, second = { type = 'mirror' }, weight = 0.3 }",
     "material = { type = 'sides', front = { type = 'mirror' }, back = { color = 1 } }",

@@ -60,11 +60,15 @@ fn shading_normals_tilt_the_cosine() {
     let mesh = "mesh.positions = [[-1, -1, 0], [1, -1, 0], [0, 1, 0]]\nmesh.triangles = [[0, 1, 2]]
         mesh.normals = [[-3, 0, 4], [-3, 0, 4], [-3, 0, 4]]";
     let normal_map = "material.relief = { type = 'normal_map', normals = [0.2, 0.5, 0.9] }";
+    let weak_map = "material.relief = { type = 'normal_map', normals = [0.35, 0.5, 0.9], strength = 2 }";
     // The shadowing of bumps, for a tilt and a light that both have a tangent of 0.75.
     let shadowing = 2.0 / (1.0 + (1.0 + 0.75_f64.powi(4) / 8.0).sqrt());
-    for (shape, relief, share) in
-        [("rectangle = {}", &*bump, shadowing), ("rectangle = {}", normal_map, shadowing), (mesh, "", 1.0)]
-    {
+    for (shape, relief, share) in [
+        ("rectangle = {}", &*bump, shadowing),
+        ("rectangle = {}", normal_map, shadowing),
+        ("rectangle = {}", weak_map, shadowing),
+        (mesh, "", 1.0),
+    ] {
         for (direction, cosine) in [("direction = [0, 0, -1]", 0.8), ("direction = [3, 0, -4]", share)] {
             let sun = "[[lights]]\ntype = 'directional'\nirradiance = 3.14159265";
             let lit = scene(&["camera.fov = 2", sun, direction, OBJECT, shape, relief, "material.color = 1"]);

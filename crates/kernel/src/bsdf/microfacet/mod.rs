@@ -37,7 +37,7 @@ impl Alpha {
         match input {
             Input::RoughnessU => *self = Self::new([value.luminance(), self.v]),
             Input::RoughnessV => *self = Self::new([self.u, value.luminance()]),
-            Input::Color | Input::Specular => {}
+            _ => {}
         }
     }
 

@@ -150,3 +150,16 @@ fn rough_glass_tells_the_ratio_of_indices() {
     let eta = |polar, choice| glass.sample(direction(polar, 0.0), choice, [0.4, 0.5], Importance).eta;
     assert_eq!([eta(10.0, 0.0), eta(10.0, 0.9), eta(170.0, 0.9)], [1.0, 1.5, 1.0 / 1.5]);
 }
+
+/// Equation 30 of the paper, in angles.
+#[test]
+fn oren_nayar_follows_its_paper() {
+    let variance = 30.0_f32.to_radians().powi(2);
+    let (a, b) = (1.0 - 0.5 * variance / (variance + 0.33), 0.45 * variance / (variance + 0.09));
+    for (view, light, azimuth) in [(20.0_f32, 65.0_f32, 40.0_f32), (80.0, 35.0, 0.0), (50.0, 60.0, 130.0)] {
+        let (wider, narrower) = (view.max(light).to_radians(), view.min(light).to_radians());
+        let shape = a + b * azimuth.to_radians().cos().max(0.0) * wider.sin() * narrower.tan();
+        let found = OrenNayar::new(WHITE, 30.0).eval(direction(view, 0.0), direction(light, azimuth), Radiance);
+        assert_close(found.value.r, shape * light.to_radians().cos() / std::f32::consts::PI, 1e-5, (view, light));
+    }
+}

@@ -45,11 +45,18 @@ macro_rules! obeys_the_laws {
     )*};
 }
 
+// It comes after the macro, which it uses.
+mod principled;
+
 fn pairs<A: Copy, B: Copy, const N: usize>(first: &[A], second: [B; N]) -> impl Iterator<Item = (A, B)> {
     first.iter().flat_map(move |&a| second.map(|b| (a, b)))
 }
 
 obeys_the_laws!(diffuse, usual: [CLAY, WHITE].map(|albedo| Diffuse { albedo }), extreme: []);
+obeys_the_laws!(oren_nayar, usual: [5.0, 40.0].map(|sigma| OrenNayar::new(CLAY, sigma)), extreme: [OrenNayar::new(WHITE, 1e30)]);
+obeys_the_laws!(translucent,
+    usual: [(CLAY, WHITE - CLAY), (BLACK, SKY)].map(|(reflectance, transmittance)| Translucent { reflectance, transmittance }),
+    extreme: []);
 obeys_the_laws!(mirror, usual: [Mirror::new(CLAY)], extreme: []);
 obeys_the_laws!(conductor,
     usual: [Conductor::new(GOLD_ETA, GOLD_K, WHITE)],

@@ -125,3 +125,46 @@ fn a_fractal_has_the_palette_of_its_escape_counts() {
         assert!(probe.color(Vec2::splat(wild)).is_finite(), "{wild}");
     }
 }
+
+#[test]
+fn one_channel_is_a_grey_and_alpha_is_never_decoded() {
+    let pixels = ["u8 = [[0, 188, 255, 51]]", "u16 = [[0, 48316, 65535, 13107]]", "f32 = [[0, 0.502886, 1, 0.2]]"];
+    for pixels in pixels {
+        let image = format!("image = {{ width = 1, height = 1, pixels = {{ {pixels} }} }}");
+        for (channel, grey) in [("r", 0.0), ("g", 0.502_886), ("b", 1.0), ("a", 0.2)] {
+            let found = Probe::new(&[&image, &format!("channel = '{channel}'")]).color(Vec2::ZERO);
+            assert!(
+                found.to_array().iter().all(|value| (value - grey).abs() < 1e-5),
+                "{channel} of {pixels}: {found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_axis_has_its_own_wrap() {
+    let probe = Probe::new(&[GRID, "wrap_v = 'clamp'"]);
+    probe.assert_red(7.0 / 6.0, 1.25, 1.0);
+}
+
+#[test]
+fn formulas_nest() {
+    let grid = format!("{{ {GRID}, interpolate = false }}");
+    let above_three =
+        format!("{{ type = 'threshold', level = 3, texture = {{ {GRID}, channel = 'r', interpolate = false }} }}");
+    let squared = format!("{{ type = 'product', first = {grid}, second = {grid} }}");
+    let board = format!("{{ type = 'checkerboard', even = {squared}, odd = 7 }}");
+    let quarter = format!("second = {{ type = 'mix', first = {board}, second = 100, weight = 0.25 }}");
+    let probe = Probe::new(&["type = 'mix'", &format!("first = {grid}"), &quarter, &format!("weight = {above_three}")]);
+    for (u, v, red) in [(0.1, 0.9, 1.0), (0.4, 0.9, 2.0), (0.9, 0.9, 31.75), (0.1, 0.1, 37.0), (0.9, 0.1, 30.25)] {
+        probe.assert_red(u, v, red);
+    }
+}
+
+#[test]
+fn a_product_has_the_gradient_of_the_product_rule() {
+    let red = format!("{{ {GRID}, channel = 'r' }}");
+    let probe = Probe::new(&["type = 'product'", &format!("first = {red}"), &format!("second = {red}")]);
+    let found = probe.0.view(&mut Host::default()).gradient(probe.1, TexturePoint::flat(Vec2::new(0.25, 0.5)));
+    assert!(found.abs_diff_eq(2.0 * 2.75 * Vec2::new(3.0, -6.0), 0.1), "{found}");
+}
