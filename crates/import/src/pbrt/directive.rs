@@ -19,6 +19,9 @@ const DIRECTIVES: &str = "Accelerator ActiveTransform AreaLightSource Attribute 
     ObjectInstance Option PixelFilter ReverseOrientation Rotate Sampler Scale Shape Texture Transform TransformBegin \
     TransformEnd TransformTimes Translate WorldBegin WorldEnd";
 
+/// Parameters are found by searching, and defaults are copied into each statement.
+const MAX_PARAMETERS: usize = 256;
+
 #[derive(Clone, Default)]
 pub struct State {
     /// At the start and at the end of the motion.
@@ -34,7 +37,7 @@ pub struct State {
     /// From the current colour space to sRGB, unless that is it.
     color_space: Option<Rc<DMat3>>,
     /// The parameters that `Attribute` gave, with their subjects.
-    defaults: Rc<Vec<(String, Rc<Parameter>)>>,
+    defaults: Rc<Vec<(&'static str, Rc<Parameter>)>>,
 }
 
 /// A block that is open.
@@ -99,16 +102,7 @@ impl Builder<'_> {
                 let option = Parameter::read(lexer)?;
                 self.report.warn(&location, format!("the option {} is ignored", quote(option.name)));
             }
-            b"Attribute" => {
-                let defaults = self.statement("", lexer, location)?;
-                defaults.pass_over_all();
-                let added = defaults.parameters.into_iter().map(|parameter| (defaults.kind.clone(), parameter));
-                let list = Rc::make_mut(&mut self.state.defaults);
-                for (subject, new) in added {
-                    list.retain(|(its_subject, old)| *its_subject != subject || old.name != new.name);
-                    list.push((subject, new));
-                }
-            }
+            b"Attribute" => self.set_defaults(self.statement("attribute", lexer, location)?)?,
             _ => self.directive_with_parameters(word, lexer, location)?,
         }
         Ok(())
@@ -141,9 +135,12 @@ impl Builder<'_> {
 
     fn statement(&self, subject: &'static str, lexer: &mut Lexer<'_>, location: Location) -> Result<Statement, Error> {
         let kind = lexer.string()?;
-        let defaults = self.state.defaults.iter().filter(|(its_subject, _)| its_subject == subject);
+        let defaults = self.state.defaults.iter().filter(|(its_subject, _)| *its_subject == subject);
         let mut parameters: Vec<_> = defaults.map(|(_, parameter)| parameter.clone()).collect();
         while lexer.peek() == Some(b'"') {
+            if parameters.len() >= MAX_PARAMETERS {
+                return Err(location.error(format!("there are more than {MAX_PARAMETERS} parameters")));
+            }
             let mut parameter = Parameter::read(lexer)?;
             match (parameter.kind, parameter.text(), &self.state.color_space) {
                 (Type::Texture, Some(name), _) => {
@@ -156,6 +153,20 @@ impl Builder<'_> {
             parameters.push(Rc::new(parameter));
         }
         Ok(Statement { subject, kind, location, parameters })
+    }
+
+    fn set_defaults(&mut self, defaults: Statement) -> Result<(), Error> {
+        const SUBJECTS: [&str; 5] = ["shape", "light", "material", "medium", "texture"];
+        let subject = SUBJECTS.into_iter().find(|subject| *subject == defaults.kind);
+        let subject = subject.ok_or_else(|| defaults.unsupported(&SUBJECTS))?;
+        defaults.pass_over_all();
+        let list = Rc::make_mut(&mut self.state.defaults);
+        for new in &defaults.parameters {
+            list.retain(|(its_subject, old)| *its_subject != subject || old.name != new.name);
+            list.push((subject, new.clone()));
+        }
+        let too_many = || defaults.location.error(format!("there are more than {MAX_PARAMETERS} defaults"));
+        if list.len() > MAX_PARAMETERS { Err(too_many()) } else { Ok(()) }
     }
 
     fn define_named(

@@ -15,6 +15,8 @@ const MAX_INCLUDE_DEPTH: usize = 32;
 /// would never finish.
 const MAX_REPEATED_BYTES: usize = 1 << 30;
 const LEAST_COUNTED_BYTES: usize = 16 << 10;
+/// What a directive that is read again counts for besides: about the memory that a shape takes.
+const DIRECTIVE_BYTES: usize = 1 << 10;
 
 #[derive(Default)]
 pub struct Includes {
@@ -23,17 +25,20 @@ pub struct Includes {
     /// The size of each file that has been read.
     sizes: HashMap<PathBuf, usize>,
     repeated_bytes: usize,
+    /// The canonical path for each name.
+    found: HashMap<PathBuf, PathBuf>,
 }
 
 impl Builder<'_> {
     pub(super) fn file(&mut self, path: &Path, text: &str) -> Result<(), Error> {
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.assets.names.insert(identity.clone());
-        self.includes.sizes.insert(identity.clone(), text.len());
+        let is_repeated = self.includes.sizes.insert(identity.clone(), text.len()).is_some();
         self.includes.open.push(identity);
         let mut lexer = Lexer::new(text, path);
         while lexer.peek().is_some() {
             self.directive(&mut lexer)?;
+            self.includes.repeated_bytes += usize::from(is_repeated) * DIRECTIVE_BYTES;
         }
         self.includes.open.pop();
         Ok(())
@@ -71,9 +76,13 @@ impl Builder<'_> {
     /// The canonical path of a file that must exist.
     pub(super) fn find(&mut self, name: &str, location: &Location) -> Result<PathBuf, Error> {
         let name = self.resolve(name, location);
+        if let Some(path) = self.includes.found.get(&name) {
+            return Ok(path.clone());
+        }
         let path = self.assets.finder.find(&name, None).map_err(|error| location.refers_to(error))?;
         let path = path.canonicalize().map_err(|cause| location.refers_to(Error::Read { path, cause }))?;
         self.assets.names.insert(path.clone());
+        self.includes.found.insert(name, path.clone());
         Ok(path)
     }
 

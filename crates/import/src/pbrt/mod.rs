@@ -48,7 +48,7 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         exposure: Color::grey(1.0),
         uses: material::Uses::default(),
         textures: texture::Textures::default(),
-        made_triangles: 0,
+        budget: shape::Budget::default(),
     };
     builder.file(path, &text)?;
     drop(text);
@@ -94,8 +94,7 @@ struct Builder<'a> {
     exposure: Color,
     uses: material::Uses,
     textures: texture::Textures,
-    /// Those that subdivision and tessellation have made so far.
-    made_triangles: u64,
+    budget: shape::Budget,
 }
 
 impl Builder<'_> {

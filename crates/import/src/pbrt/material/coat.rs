@@ -1,7 +1,7 @@
 //! What the coat of pbrt-v4's layered materials takes from a diffuse base.
 //!
-//! Our plastic loses nothing. pbrt's coat absorbs, its rough facets lose what they would reflect twice, and its walk is
-//! cut short. So the base is darkened until as much light comes out.
+//! Unlike our plastic's, pbrt's coat absorbs, and its walk is cut short. So the base is darkened until as much light
+//! comes out.
 
 use std::collections::HashMap;
 use std::f32::consts::TAU;
@@ -25,6 +25,8 @@ struct Fates {
     escaping: f32,
     /// Out through it.
     surviving: f32,
+    /// Back to the base, were the coat clear.
+    reflected: f32,
     /// Back to the base.
     returning: f32,
 }
@@ -37,13 +39,13 @@ impl Coats {
     /// From the albedo of pbrt's base to that of ours.
     pub fn darkening(&mut self, coat: Coat) -> impl Fn(f32) -> f32 + Copy + use<> {
         let key = [coat.ior, coat.alpha, coat.optical_depth].map(f32::to_bits);
-        let Fates { escaping, surviving, returning } = *self.0.entry(key).or_insert_with(|| coat.measure());
+        let Fates { escaping, surviving, reflected, returning } = *self.0.entry(key).or_insert_with(|| coat.measure());
         move |albedo| {
             let again = (albedo * returning).min(0.9999);
             let hits = (1.0 - again.powf(coat.base_hits as f32)) / (1.0 - again);
             let gathered = albedo * hits * (surviving / escaping.max(1e-6)).powi(2);
-            // Plastic of albedo c gathers c / (1 − c (1 − escaping)).
-            gathered / (1.0 + gathered * (1.0 - escaping))
+            // Plastic of albedo c gathers c / (1 − c · reflected).
+            gathered / (1.0 + gathered * reflected)
         }
     }
 }
@@ -70,6 +72,7 @@ impl Coat {
             let escaping = weight * (1.0 - reflected) * unmasked(out.z);
             fates.escaping += escaping;
             fates.surviving += escaping * passing(cos);
+            fates.reflected += weight * reflected * unmasked(back);
             fates.returning += weight * reflected * unmasked(back) * passing(cos) * passing(back.max(1e-6));
         }
         fates

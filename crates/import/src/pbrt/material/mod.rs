@@ -78,7 +78,7 @@ impl Builder<'_> {
     /// The material of a shape whose geometry has been read. In version 3, its other parameters are the material's.
     pub(super) fn material_of(&mut self, shape: &Statement) -> MaterialRef {
         let (mut reference, alpha) = (self.state.material.clone(), shape.get("alpha").cloned());
-        if self.is_v3 && shape.unread().next().is_some() {
+        if self.is_v3 && shape.unread().next().is_some() && !matches!(reference, Reference::Awaited(_)) {
             let mut statement = match reference {
                 Reference::Defined(index) => self.names.definitions[index].statement.clone(),
                 _ => Statement { subject: "material", kind: "matte".into(), parameters: Vec::new(), ..shape.clone() },

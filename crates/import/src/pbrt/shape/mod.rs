@@ -18,6 +18,18 @@ const MAX_MADE_TRIANGLES: u64 = 1 << 26;
 
 const MESHES: [&str; 5] = ["trianglemesh", "plymesh", "bilinearmesh", "loopsubdiv", "heightfield"];
 
+/// The triangles that have been made so far.
+#[derive(Default)]
+pub struct Budget(u64);
+
+impl Budget {
+    fn spend(&mut self, count: u64, location: &Location) -> Result<(), Error> {
+        self.0 = self.0.saturating_add(count);
+        let cause = || format!("subdivision and tessellation would make more than {MAX_MADE_TRIANGLES} triangles");
+        if self.0 > MAX_MADE_TRIANGLES { Err(location.error(cause())) } else { Ok(()) }
+    }
+}
+
 fn shape_of(mesh: impl Into<Asset<Mesh>>) -> Shape {
     Shape::Mesh { mesh: mesh.into(), index: 0, shading: Shading::Smooth, flip_v: false }
 }
@@ -30,7 +42,7 @@ impl Builder<'_> {
             Some(quadric) => {
                 self.report.warn(&statement.location, "partial and other quadrics are drawn as smooth triangles");
                 let mesh = quadric.tessellate();
-                self.allow_triangles(mesh.triangles.len() as u64, statement)?;
+                self.budget.spend(mesh.triangles.len() as u64, &statement.location)?;
                 (shape_of(mesh), DAffine3::IDENTITY)
             }
             None => (self.mesh_shape(statement)?, DAffine3::IDENTITY),
@@ -70,7 +82,7 @@ impl Builder<'_> {
                 let (mesh, is_exact) = mesh::patches(statement)?;
                 if !is_exact {
                     self.report.approximate(statement, "triangles");
-                    self.allow_triangles(mesh.triangles.len() as u64, statement)?;
+                    self.budget.spend(mesh.triangles.len() as u64, &statement.location)?;
                 }
                 shape_of(mesh)
             }
@@ -78,17 +90,12 @@ impl Builder<'_> {
             "loopsubdiv" => {
                 let (control, levels) = (mesh::triangles(statement)?, statement.either(&["levels", "nlevels"]));
                 let levels = statement.count(levels, 3)?.min(16);
-                self.allow_triangles((control.triangles.len() as u64).saturating_mul(1 << (2 * levels)), statement)?;
+                let count = (control.triangles.len() as u64).saturating_mul(1 << (2 * levels));
+                self.budget.spend(count, &statement.location)?;
                 shape_of(subdivision::limit_surface(control, levels))
             }
             _ => return Err(statement.unsupported(&[&MESHES[..], &quadric::KINDS].concat())),
         })
-    }
-
-    fn allow_triangles(&mut self, count: u64, statement: &Statement) -> Result<(), Error> {
-        self.made_triangles = self.made_triangles.saturating_add(count);
-        let cause = || format!("subdivision and tessellation would make more than {MAX_MADE_TRIANGLES} triangles");
-        if self.made_triangles > MAX_MADE_TRIANGLES { Err(statement.location.error(cause())) } else { Ok(()) }
     }
 
     /// The mean area of a mesh's triangles or patches.
@@ -125,7 +132,7 @@ impl Builder<'_> {
             };
             if let Some(mapping) = mapping.or(is_slide.then_some(Mapping::Uv)) {
                 let to_world = animation.matrix(&object.keyframes, animation.frame) * object.transform.matrix();
-                map(&mut object.shape, mapping, to_world);
+                self.budget.spend(map(&mut object.shape, mapping, to_world), root)?;
             }
             if let Shape::Mesh { mesh, shading, .. } = &mut object.shape
                 && mesh.data.as_ref().is_some_and(|mesh| mesh.normals.is_empty())
@@ -137,18 +144,22 @@ impl Builder<'_> {
     }
 }
 
-/// Makes a shape's texture coordinates those of a mapping. Our disk's run the other way round than pbrt's.
-fn map(shape: &mut Shape, mapping: Mapping, to_world: DAffine3) {
+/// Makes a shape's texture coordinates those of a mapping. Our disk's are not pbrt's, so it is tessellated. Gives the
+/// number of triangles that were made.
+fn map(shape: &mut Shape, mapping: Mapping, to_world: DAffine3) -> u64 {
+    let mut made = 0;
     if (mapping != Mapping::Uv || matches!(shape, Shape::Disk { .. }))
         && let Some(quadric) = Quadric::of(shape)
     {
-        *shape = shape_of(quadric.tessellate());
+        let mesh = quadric.tessellate();
+        (made, *shape) = (mesh.triangles.len(), shape_of(mesh));
     }
     if let Shape::Mesh { mesh, .. } = shape
         && let Some(data) = mesh.data.as_ref().filter(|data| mapping != Mapping::Uv || data.uvs.is_empty())
     {
-        *mesh = mapping.bake(data, to_world).into();
+        (made, *mesh) = (data.triangles.len(), mapping.bake(data, to_world).into());
     }
+    made as u64
 }
 
 fn area(mesh: &Mesh, to_world: DAffine3) -> f32 {

@@ -62,6 +62,15 @@ fn a_coat_loses_as_much_light_as_in_pbrt() {
 }
 
 #[test]
+fn a_clear_coat_with_an_endless_walk_is_our_plastic_at_any_roughness() {
+    for roughness in [0.0, 0.01, 0.3, 1.0] {
+        let coat = format!("'coateddiffuse' 'float thickness' 0 'integer maxdepth' 999 'float roughness' {roughness}");
+        let Model::Plastic { color, .. } = model(&coat, "") else { panic!() };
+        assert_near(value(&color), [0.5; 3], 1e-5);
+    }
+}
+
+#[test]
 fn the_lobes_of_version_3_add_up() {
     let plastic = model("'plastic' 'color Kd' [.4 .2 .1] 'color Ks' [.5 .5 .5]", "WorldEnd");
     let Model::Mix { first: MaterialRef::Inline(first), second: MaterialRef::Inline(second), weight } = plastic else {

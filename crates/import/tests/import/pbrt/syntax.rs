@@ -146,6 +146,8 @@ fn files_that_grow_without_bound_are_refused() {
     folder.write("30", "#".repeat(1 << 20));
     assert_refused(folder.pbrt("Include \"0\""), &["repeated includes"]);
 
+    assert_refused(folder.pbrt(&format!("Shape \"disk\" {}", "\"float a\" 1 ".repeat(300))), &["256 parameters"]);
+
     folder.write("bomb.gz", gzip(&[b' '; 1 << 20]).repeat(100));
     assert_refused(folder.pbrt("Include \"bomb.gz\""), &["unpacks to over", "scene.pbrt:1"]);
 
