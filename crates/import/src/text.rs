@@ -1,9 +1,11 @@
 //! Files as bytes and as text.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::{fs, io};
+
+use rayon::prelude::*;
 
 use crate::{Error, extension};
 
@@ -14,9 +16,22 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
         (false, _) => Err(io::Error::other("not a file")),
         (true, 0) => Err(io::Error::other("the file is empty")),
         (true, _) if extension(path) == "gz" => unpack(&fs::read(path)?),
-        (true, _) => fs::read(path),
+        (true, size) => read_in_parallel(path, size),
     };
     fs::metadata(path).and_then(read).map_err(|cause| Error::Read { path: path.to_owned(), cause })
+}
+
+/// Reading a cached file is mostly the work of mapping fresh memory, which threads can share.
+fn read_in_parallel(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    const TASK: usize = 1 << 22;
+    let bytes = usize::try_from(size).ok().and_then(|size| bytemuck::allocation::try_zeroed_vec(size).ok());
+    let mut bytes: Vec<u8> = bytes.ok_or(io::ErrorKind::OutOfMemory)?;
+    bytes.par_chunks_mut(TASK).enumerate().try_for_each(|(task, part)| {
+        let mut file = fs::File::open(path)?;
+        file.seek(SeekFrom::Start((task * TASK) as u64))?;
+        file.read_exact(part)
+    })?;
+    Ok(bytes)
 }
 
 fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {

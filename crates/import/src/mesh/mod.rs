@@ -5,7 +5,7 @@ pub(crate) mod cursor;
 mod faces;
 pub(crate) mod normals;
 mod obj;
-pub(crate) mod ply;
+mod ply;
 mod serialized;
 pub(crate) mod soup;
 

@@ -97,3 +97,23 @@ fn w_is_a_texture_coordinate_only_beside_u_and_v() {
     assert_eq!(ws(["u", "w", "v"]), [5.0]);
     assert!(ws(["w", "red", "green"]).is_empty());
 }
+
+#[test]
+fn a_quad_or_a_bad_index_is_found_among_many_triangles() {
+    const COUNT: usize = 40_000;
+    let file = |odd: usize, corners: &[u32]| {
+        let mut bytes = PLAIN_HEADER.replace("face 1", &format!("face {COUNT}")).into_bytes();
+        bytes.extend([0_f32, 0., 0., 1., 0., 0., 0., 1., 0.].map(f32::to_le_bytes).as_flattened());
+        for corners in (0..COUNT).map(|face| if face == odd { corners } else { &[0, 1, 2] }) {
+            bytes.push(corners.len() as u8);
+            bytes.extend(corners.iter().flat_map(|corner| corner.to_le_bytes()));
+        }
+        mesh("a.ply", bytes)
+    };
+    for odd in [0, 1, 1 << 14, 20_000, COUNT - 1] {
+        let mut expected = vec![[0, 1, 2]; COUNT + 1];
+        expected[odd..odd + 2].copy_from_slice(&[[2, 0, 1], [2, 1, 1]]);
+        assert!(file(odd, &[2, 0, 1, 1]).unwrap().triangles == expected);
+        assert_refused(file(odd, &[0, 3, 1]), &["vertex 3, but there are 3"]);
+    }
+}

@@ -2,12 +2,14 @@
 
 use etendue_scene::Mesh;
 use glam::Vec2;
+use rayon::prelude::*;
 
+use super::TASK;
 use super::body::{Binary, Body};
 use super::header::{Element, Property, Scalar};
 use super::vertices::Paint;
 use crate::error::Fault;
-use crate::mesh::faces::{COLOR, Faces, UV};
+use crate::mesh::faces::{COLOR, Faces, NONE, UV};
 use crate::mesh::soup::{Mention, Soup};
 
 const STRIP_END: u32 = u32::MAX;
@@ -145,24 +147,32 @@ fn read_plain(list: &Property<'_>, count: usize, vertices: usize, body: &mut Bin
     if !matches!((list.length, list.value), (Some(Scalar::U8), Scalar::I32 | Scalar::U32)) {
         return 0;
     }
-    let (mut rest, big_endian, vertices) = (body.rest, body.big_endian, vertices.min(1 << 31) as u32);
+    let (big_endian, vertices) = (body.big_endian, vertices.min(1 << 31) as u32);
     let index = |bytes: &[u8; 4]| if big_endian { u32::from_be_bytes(*bytes) } else { u32::from_le_bytes(*bytes) };
+    let is_sound = |corners: &[u32]| corners.iter().all(|&corner| corner < vertices);
+    let mut read = 0;
+    // All are taken for triangles, in parallel, and kept up to the first that is none.
+    if body.rest.first() == Some(&3) && faces.triangles.is_empty() {
+        let triangle = |[length, words @ ..]: &[u8; 13]| match words.as_chunks().0 {
+            [a, b, c] if *length == 3 => [index(a), index(b), index(c)],
+            _ => [NONE; 3],
+        };
+        faces.triangles.par_extend(body.rest.as_chunks().0.par_iter().take(count).with_min_len(TASK).map(triangle));
+        let sound = |task: &[[u32; 3]]| task.iter().take_while(|triangle| is_sound(*triangle)).count();
+        let counts: Vec<usize> = faces.triangles.par_chunks(TASK).map(sound).collect();
+        read = counts.split_inclusive(|&count| count < TASK).next().unwrap_or_default().iter().sum();
+        faces.triangles.truncate(read);
+        body.rest = &body.rest[13 * read..];
+    }
     let mut corners = Vec::new();
     let mut read_one = || {
-        let (&length, after) = rest.split_first()?;
+        let (&length, after) = body.rest.split_first()?;
         let (words, after) = after.split_at_checked(4 * usize::from(length))?;
-        if let [a, b, c] = words.as_chunks().0 {
-            let [a, b, c] = [index(a), index(b), index(c)];
-            (a.max(b).max(c) < vertices).then(|| faces.triangles.push([a, b, c]))?;
-        } else {
-            corners.clear();
-            corners.extend(words.as_chunks().0.iter().map(index));
-            corners.iter().all(|&corner| corner < vertices).then(|| faces.push(&corners))?.ok()?;
-        }
-        rest = after;
+        corners.clear();
+        corners.extend(words.as_chunks().0.iter().map(index));
+        is_sound(&corners).then(|| faces.push(&corners))?.ok()?;
+        body.rest = after;
         Some(())
     };
-    let read = (0..count).take_while(|_| read_one().is_some()).count();
-    body.rest = rest;
-    read
+    read + (read..count).take_while(|_| read_one().is_some()).count()
 }

@@ -14,6 +14,9 @@ use super::soup::Soup;
 use crate::Position;
 use crate::error::Fault;
 
+/// How many vertices or faces are one task.
+const TASK: usize = 1 << 14;
+
 pub fn parse(bytes: &[u8]) -> Result<Soup, Fault> {
     let mut cursor = Cursor::new(bytes);
     let header = header::parse(&mut cursor)?;
@@ -49,6 +52,6 @@ fn read<'a>(header: Header<'_>, body: &mut impl Body<'a>) -> Result<Soup, Fault>
 }
 
 /// The names of the two coordinates of each set of UVs after the first.
-pub fn further_uv_names() -> impl Iterator<Item = [String; 2]> {
+fn further_uv_names() -> impl Iterator<Item = [String; 2]> {
     (1..MAX_UV_SETS).map(|set| [format!("u{set}"), format!("v{set}")])
 }

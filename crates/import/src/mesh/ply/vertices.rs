@@ -5,14 +5,11 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::body::{Binary, Body};
-use super::further_uv_names;
 use super::header::{Element, Scalar};
+use super::{TASK, further_uv_names};
 use crate::Position;
 use crate::error::Fault;
 use crate::mesh::color;
-
-/// How many vertices are one task.
-const TASK: usize = 1 << 14;
 
 pub fn read<'a>(element: &Element<'_>, body: &mut impl Body<'a>) -> Result<Mesh, Fault> {
     let Some(axes) = element.find_all([&["x"], &["y"], &["z"]]) else {
