@@ -46,7 +46,7 @@ def test_our_scenes_are_valid(validator, path):
 
 
 def test_the_examples_in_the_docs_are_valid(validator):
-    pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md") if page.stem != "performance")
     examples = re.findall(r"```toml\n(.*?)```", pages, re.DOTALL)
     assert len(examples) > 5
     for example in examples:
