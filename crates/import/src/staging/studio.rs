@@ -18,11 +18,11 @@ struct SoftBox {
     radiance: f32,
 }
 
-/// The key, the fill and the rim. A white surface that faces the key comes out just under 1.
+/// The key, the fill and the rim. A white surface that faces the key comes out at about 1.
 const BOXES: [SoftBox; 3] = [
-    SoftBox { azimuth: -45.0, elevation: 42.0, half_size: Vec2::new(22.0, 18.0), radiance: 4.2 },
-    SoftBox { azimuth: 65.0, elevation: 22.0, half_size: Vec2::new(14.0, 20.0), radiance: 1.3 },
-    SoftBox { azimuth: 155.0, elevation: 52.0, half_size: Vec2::new(28.0, 9.0), radiance: 3.0 },
+    SoftBox { azimuth: -48.0, elevation: 38.0, half_size: Vec2::new(19.0, 16.0), radiance: 6.8 },
+    SoftBox { azimuth: 65.0, elevation: 22.0, half_size: Vec2::new(14.0, 20.0), radiance: 1.5 },
+    SoftBox { azimuth: 150.0, elevation: 48.0, half_size: Vec2::new(24.0, 8.0), radiance: 4.0 },
 ];
 
 impl SoftBox {
@@ -45,7 +45,7 @@ pub fn image() -> Image {
     let pixel = |index: u32| {
         let [u, v] = [(index % width) as f32 + 0.5, (index / width) as f32 + 0.5].map(|at| at / HEIGHT as f32);
         let direction = towards(TAU * (0.5 - u / 2.0), PI * (0.5 - v));
-        let backdrop = 0.07 + 0.2 * smoothstep(-0.9, 0.4, direction.y);
+        let backdrop = 0.045 + 0.135 * smoothstep(-0.9, 0.4, direction.y);
         let grey = backdrop + BOXES.iter().map(|light| light.radiance_from(direction)).sum::<f32>();
         [grey, grey, grey, 1.0]
     };
