@@ -62,8 +62,8 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         let shading = if mesh.normals.is_empty() { Shading::Flat } else { Shading::Smooth };
         scene.objects.push(Object {
             material: Some(MaterialRef::Named(name)),
-            // The faces of these files are wound either way.
-            two_sided_emission: emission.is_some(),
+            // Elsewhere a lamp often hangs just under a ceiling, where light from its back would be all noise.
+            two_sided_emission: emission.is_some() && entry.is_some_and(|entry| entry.is_blenders),
             emission,
             ..Shape::Mesh { mesh: mesh.into(), index: 0, shading, flip_v: false }.into()
         });

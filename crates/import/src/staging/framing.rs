@@ -5,9 +5,9 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::outline::Outline;
 
-/// A three-quarter view: degrees to the right of the front, and above the horizon.
-const AZIMUTH: f64 = 35.0;
-const ELEVATION: f64 = 20.0;
+/// Degrees to the right of the front, and above the horizon.
+pub const THREE_QUARTERS: [f64; 2] = [35.0, 20.0];
+pub const HEAD_ON: [f64; 2] = [0.0, 0.0];
 /// The share of the picture's width or height that the scene spans.
 const FILL: f64 = 0.86;
 /// A scene is flat if it is thinner than this share of its width.
@@ -16,11 +16,11 @@ const FLAT: f64 = 0.01;
 const GAP: f64 = 8.0;
 
 /// Keeps the camera's projection and field of view, and takes its `up` for the scene's vertical.
-pub fn frame(scene: &mut Scene) {
+pub fn frame(scene: &mut Scene, angles: [f64; 2]) {
     let Outline { points, facing } = Outline::of(scene);
     let Some((center, points)) = without_strays(points.iter().map(|point| point.as_dvec3()).collect()) else { return };
     let camera = &mut scene.camera;
-    let (back, up) = viewpoint(&points, facing, camera.up.as_dvec3().normalize());
+    let (back, up) = viewpoint(&points, facing, camera.up.as_dvec3().normalize(), angles);
     let right = up.cross(back).normalize();
     let to_world = DMat3::from_cols(right, back.cross(right), back);
     let points: Vec<DVec3> = points.into_iter().map(|point| to_world.transpose() * point).collect();
@@ -76,16 +76,16 @@ fn without_strays(mut points: Vec<DVec3>) -> Option<(DVec3, Vec<DVec3>)> {
 }
 
 /// The direction towards the camera, and its up.
-fn viewpoint(points: &[DVec3], facing: DVec3, vertical: DVec3) -> (DVec3, DVec3) {
+fn viewpoint(points: &[DVec3], facing: DVec3, vertical: DVec3, angles: [f64; 2]) -> (DVec3, DVec3) {
     // Where z is up, the front is −y.
     let front = if vertical.z.abs() > 0.9 { DVec3::NEG_Y } else { DVec3::Z }.reject_from(vertical).normalize();
-    let [azimuth, elevation] = [AZIMUTH, ELEVATION].map(f64::to_radians);
+    let [azimuth, elevation] = angles.map(f64::to_radians);
     let level = front * azimuth.cos() + vertical.cross(front) * azimuth.sin();
-    let three_quarters = level * elevation.cos() + vertical * elevation.sin();
-    let Some(normal) = plane_of(points) else { return (three_quarters, vertical) };
-    let side = if normal.dot(facing).abs() > 1e-3 { facing } else { three_quarters };
+    let chosen = level * elevation.cos() + vertical * elevation.sin();
+    let Some(normal) = plane_of(points) else { return (chosen, vertical) };
+    let side = if normal.dot(facing).abs() > 1e-3 { facing } else { chosen };
     let back = normal * normal.dot(side).signum();
-    (back, if back.dot(vertical).abs() > 0.99 { -front } else { vertical })
+    (back, if back.dot(vertical).abs() > 0.99 { -front } else { vertical }.reject_from(back).normalize())
 }
 
 /// The normal of the plane in which all points lie, if there is one.

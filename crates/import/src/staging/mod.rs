@@ -70,8 +70,11 @@ impl Staging {
     /// Frames and lights a valid scene, and tells what was done.
     pub fn finish(mut self, scene: &mut Scene, overrides: &Overrides<'_>, file: &Path) -> Result<Vec<String>, Error> {
         let mut vertical = DVec3::Y;
+        let lacks_lights = self.is_model && scene.environment.is_none() && scene.lights.is_empty();
+        let is_self_lit = lacks_lights && has_emitter(scene);
         if self.frame {
-            framing::frame(scene);
+            // What is lit from within, such as a Cornell box, has dark sides.
+            framing::frame(scene, if is_self_lit { framing::HEAD_ON } else { framing::THREE_QUARTERS });
             overrides.repeat("camera", scene)?;
             let sight = scene.camera.look_at - scene.camera.position;
             if sight.try_normalize().and_then(|sight| sight.cross(scene.camera.up).try_normalize()).is_none() {

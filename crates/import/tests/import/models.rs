@@ -106,7 +106,8 @@ fn only_an_unlit_model_gets_the_studio() {
     let Loaded { scene, notes, .. } = with_material("Ke 0 0 0").unwrap();
     assert!(scene.environment.is_some() && notes[0].contains("no camera") && notes[1].contains("studio lighting"));
     let scene = with_material("Ke 1 2 3").unwrap().scene;
-    assert!(scene.environment.is_none() && scene.objects[0].two_sided_emission);
+    assert!(scene.environment.is_none() && !scene.objects[0].two_sided_emission);
+    assert!(with_material("# Blender MTL File|Ke 1").unwrap().scene.objects[0].two_sided_emission);
     assert_eq!(scene.objects[0].emission, Some(Texture::Constant(etendue_scene::Color([1.0, 2.0, 3.0]))));
 }
 
