@@ -81,3 +81,8 @@ pub fn atmosphere(scene: &Scene, camera: &Camera) -> Option<String> {
     let encloses = |object: &Object| object.interior == camera.medium && object.exterior != camera.medium;
     camera.medium.clone().filter(|medium| medium != VACUUM && !objects.any(encloses))
 }
+
+/// One minus a texture, within 0 and 1.
+pub fn complement(texture: Texture) -> Texture {
+    Texture::mix(Texture::grey(1.0), Texture::grey(0.0), texture)
+}

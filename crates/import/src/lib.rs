@@ -1,6 +1,7 @@
 //! Reads scene files, and the meshes and images that they name, into a [`Scene`].
 
 mod assets;
+mod burley;
 mod error;
 mod finder;
 mod gltf;

@@ -18,6 +18,10 @@ pub struct Daylight {
     pub turbidity: f32,
     /// Whether the sun itself shines, or only the sky that it lights.
     pub sun: bool,
+    /// A factor on the sun's light.
+    pub sun_scale: f32,
+    /// A factor on the sky's.
+    pub sky_scale: f32,
     /// The albedo of the endless plain below the horizon.
     pub ground: Color,
     /// Towards the sun.
@@ -46,6 +50,8 @@ impl Default for Daylight {
         Self {
             turbidity: 3.0,
             sun: true,
+            sun_scale: 1.0,
+            sky_scale: 1.0,
             ground: Color::grey(0.3),
             sun_direction: None,
             elevation: None,

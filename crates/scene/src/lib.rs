@@ -47,7 +47,7 @@ pub use native::{ParseError, WriteError, line_of};
 pub use object::*;
 pub use principled::Principled;
 pub use settings::*;
-pub use spectrum::{Spectrum, XYZ_TO_RGB};
+pub use spectrum::{Spectrum, XYZ_TO_RGB, planck};
 pub use suggest::did_you_mean;
 pub use texture::*;
 pub use transform::*;

@@ -86,13 +86,13 @@ fn unpack(packed: &[u8], version: u8) -> io::Result<Mesh> {
     let positions = rows(&mut stream, vertices, float, Vec3::from_array)?;
     let normals = rows(&mut stream, count(HAS_NORMALS), float, Vec3::from_array)?;
     let uvs = rows(&mut stream, count(HAS_UVS), float, Vec2::from_array)?;
-    rows(&mut stream, count(HAS_COLORS), float, |_: [f32; 3]| ())?;
+    let colors = rows(&mut stream, count(HAS_COLORS), float, |[red, green, blue]| [red, green, blue, 1.0])?;
     let triangles = rows(&mut stream, triangles, |stream| take(stream).map(u32::from_le_bytes), |corners| corners)?;
     // Reaching the end of the stream tests its checksum.
     if !stream.fill_buf()?.is_empty() {
         return Err(io::Error::other("there is more data than its header counts"));
     }
-    Ok(Mesh { positions, normals, uvs, triangles, ..Mesh::default() })
+    Ok(Mesh { positions, normals, uvs, colors, triangles, ..Mesh::default() })
 }
 
 #[inline]

@@ -1,6 +1,10 @@
 //! BSDFs.
 
-use etendue_scene::{Color, Distribution, Material, MaterialRef, Metal, Model, Relief, Roughness, Texture, named_ior};
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use etendue_scene::{
+    Color, Distribution, Material, MaterialRef, Metal, Model, Principled, Relief, Roughness, Texture, named_ior,
+};
 
 use super::Builder;
 use super::plugin::Plugin;
@@ -9,7 +13,7 @@ use super::value::Value;
 use crate::Error;
 use crate::imported::clamped;
 
-const KINDS: [&str; 16] = [
+const KINDS: [&str; 24] = [
     "diffuse",
     "conductor",
     "roughconductor",
@@ -20,12 +24,20 @@ const KINDS: [&str; 16] = [
     "roughplastic",
     "phong",
     "ward",
+    "roughdiffuse",
+    "difftrans",
+    "principled",
+    "principledthin",
     "null",
     "twosided",
     "mask",
     "blendbsdf",
     "bumpmap",
     "normalmap",
+    "bump",
+    "coating",
+    "roughcoating",
+    "mixturebsdf",
 ];
 
 const OPAQUE: Texture = Texture::grey(1.0);
@@ -39,7 +51,7 @@ fn invisible() -> Material {
     Material { opacity: Texture::grey(0.0), ..Model::Diffuse { color: Texture::grey(0.0) }.into() }
 }
 
-fn inline(material: Material) -> MaterialRef {
+pub fn inline(material: Material) -> MaterialRef {
     MaterialRef::Inline(Box::new(material))
 }
 
@@ -55,7 +67,7 @@ impl<'a> Builder<'a> {
         Ok(MaterialRef::Named(id.clone()))
     }
 
-    fn material(&mut self, plugin: &'a Plugin) -> Result<Material, Error> {
+    pub(super) fn material(&mut self, plugin: &'a Plugin) -> Result<Material, Error> {
         let id = plugin.id.as_deref();
         if let Some(built) = id.and_then(|id| self.materials.get(id)) {
             return Ok(built.clone());
@@ -71,9 +83,9 @@ impl<'a> Builder<'a> {
     fn build_material(&mut self, plugin: &'a Plugin) -> Result<Material, Error> {
         let parts: Vec<&Plugin> = match plugin.kind.as_str() {
             "null" => return Ok(invisible()),
-            "twosided" | "mask" | "blendbsdf" | "bumpmap" | "normalmap" => {
-                self.document.children(plugin, Some("bsdf")).collect()
-            }
+            "principled" | "principledthin" => return self.principled(plugin),
+            "twosided" | "mask" | "blendbsdf" | "mixturebsdf" | "coating" | "roughcoating" | "bump" | "bumpmap"
+            | "normalmap" => self.document.children(plugin, Some("bsdf")).collect(),
             _ => return self.model(plugin).map(one_sided),
         };
         match (plugin.kind.as_str(), parts.as_slice()) {
@@ -87,6 +99,8 @@ impl<'a> Builder<'a> {
                 Ok(Model::Mix { first: self.material_ref(first)?, second: self.material_ref(second)?, weight }.into())
             }
             ("blendbsdf", _) => Err(plugin.needs("two <bsdf>s")),
+            ("mixturebsdf", _) => self.mixture(plugin, &parts),
+            ("coating" | "roughcoating", [inner]) => self.material(inner).and_then(|under| self.coating(plugin, under)),
             ("mask", [inner]) => {
                 let opacity = clamped(self.texture(plugin, "opacity", Role::Scalar, 0.5)?);
                 Ok(match self.material(inner)? {
@@ -144,7 +158,7 @@ impl<'a> Builder<'a> {
     fn relief(&mut self, plugin: &'a Plugin) -> Result<Relief, Error> {
         let texture =
             self.document.children(plugin, Some("texture")).next().ok_or_else(|| plugin.needs("a <texture>"))?;
-        Ok(if plugin.kind == "bumpmap" {
+        Ok(if plugin.kind != "normalmap" {
             Relief::Bump {
                 height: self.texture_plugin(texture, Role::Scalar)?,
                 scale: plugin.float("scale")?.unwrap_or(1.0),
@@ -161,12 +175,24 @@ impl<'a> Builder<'a> {
     }
 
     fn model(&mut self, plugin: &'a Plugin) -> Result<Model, Error> {
+        plugin.pass_over(&["ensure_energy_conservation"]);
+        // Mitsuba 0.6 has two names for the one colour of these.
+        let either = |short, long| if plugin.get(long).is_some() { long } else { short };
         let mut color = |name, default| self.texture(plugin, name, Role::Reflectance, default);
         Ok(match plugin.kind.as_str() {
-            "diffuse" if plugin.get("diffuse_reflectance").is_some() => {
-                Model::Diffuse { color: color("diffuse_reflectance", 0.5)? }
+            "diffuse" => Model::Diffuse { color: color(either("reflectance", "diffuse_reflectance"), 0.5)? },
+            "roughdiffuse" => {
+                let color = color(either("reflectance", "diffuse_reflectance"), 0.5)?;
+                if plugin.boolean("use_fast_approx")? != Some(true) {
+                    self.warn(&plugin.location, "`roughdiffuse` is drawn as with `useFastApprox`");
+                }
+                let sigma = self.texture(plugin, "alpha", Role::Scalar, 0.2)?.scaled(FRAC_1_SQRT_2.to_degrees());
+                Model::OrenNayar { color, sigma }
             }
-            "diffuse" => Model::Diffuse { color: color("reflectance", 0.5)? },
+            "difftrans" => Model::Translucent {
+                reflectance: Texture::grey(0.0),
+                transmittance: color(either("transmittance", "diffuse_transmittance"), 0.5)?,
+            },
             "conductor" | "roughconductor" => {
                 let color = color("specular_reflectance", 1.0)?;
                 match (self.metal(plugin)?, self.roughness(plugin)?) {
@@ -191,10 +217,11 @@ impl<'a> Builder<'a> {
             },
             "plastic" | "roughplastic" => {
                 let (color, specular) = (color("diffuse_reflectance", 0.5)?, color("specular_reflectance", 1.0)?);
-                let Roughness { u: Texture::Constant(Color([roughness, ..])), v: None, distribution } =
-                    self.roughness(plugin)?
-                else {
-                    return Err(plugin.needs("one constant `alpha`"));
+                let Roughness { u, v: None, distribution } = self.roughness(plugin)? else {
+                    return Err(plugin.needs("one `alpha`"));
+                };
+                let Texture::Constant(Color([roughness, ..])) = u else {
+                    return self.textured_plastic(plugin, color, specular, u);
                 };
                 let (ior, nonlinear) =
                     (relative_ior(plugin, "polypropylene")?, plugin.boolean("nonlinear")?.unwrap_or(false));
@@ -222,7 +249,22 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn roughness(&mut self, plugin: &'a Plugin) -> Result<Roughness, Error> {
+    /// Only Mitsuba 0.6 lets a texture drive the `alpha` of `roughplastic`.
+    fn textured_plastic(
+        &mut self,
+        plugin: &'a Plugin,
+        color: Texture,
+        specular: Texture,
+        alpha: Texture,
+    ) -> Result<Model, Error> {
+        self.warn(&plugin.location, "`roughplastic` with a textured `alpha` is drawn as the principled material");
+        // The chord of the square root from 0.05 to 0.5.
+        let roughness = Texture::mix(Texture::grey(0.17), Texture::grey(1.0), clamped(alpha.scaled(1.3)));
+        let ior = relative_ior(plugin, "polypropylene")?;
+        Ok(Principled { color, specular_color: specular, roughness, ior, ..Principled::default() }.into())
+    }
+
+    pub(super) fn roughness(&mut self, plugin: &'a Plugin) -> Result<Roughness, Error> {
         if !plugin.kind.starts_with("rough") {
             return Ok(Roughness { u: Texture::grey(0.0), v: None, distribution: Distribution::default() });
         }
@@ -255,7 +297,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn relative_ior(plugin: &Plugin, inside: &str) -> Result<f32, Error> {
+pub fn relative_ior(plugin: &Plugin, inside: &str) -> Result<f32, Error> {
     Ok(ior(plugin, "int_ior", inside)? / ior(plugin, "ext_ior", "air")?)
 }
 

@@ -138,7 +138,7 @@ impl Reader<'_> {
         self.open_files.push(identity);
         match (root.tag(), parent) {
             ("scene", None) => {
-                self.plugins.push(Plugin::new("scene", "", None, root.location()));
+                self.plugins.push(Plugin::new("scene", "", None, root.location(), old));
                 self.children(root, 0, old)?;
             }
             ("scene", Some(parent)) => self.children(root, parent, old)?,
@@ -192,6 +192,7 @@ impl Reader<'_> {
                     attributes.require("type")?,
                     attributes.get("id"),
                     element.location(),
+                    old,
                 ));
                 attributes.get("id").into_iter().try_for_each(|id| self.name(id, plugin, &attributes))?;
                 self.children(element, plugin, old)?;

@@ -31,6 +31,7 @@ impl<'a> Builder<'a> {
                 keyframes: Vec::new(),
             },
             "spot" => self.spot(plugin, to_world)?,
+            "sunsky" | "sky" | "sun" => return self.daylight(plugin),
             "constant" => {
                 let radiance = self.strength(plugin, "radiance")?;
                 return self.environment(plugin, Environment { radiance, ..Environment::default() });
@@ -47,7 +48,19 @@ impl<'a> Builder<'a> {
             // One that a shape refers to by its id.
             "area" if plugin.id.is_some() => return Ok(()),
             "area" => return Err(plugin.location.error("an `area` emitter must be inside a <shape>")),
-            _ => return Err(plugin.unsupported(&["area", "point", "spot", "directional", "constant", "envmap"])),
+            _ => {
+                return Err(plugin.unsupported(&[
+                    "area",
+                    "point",
+                    "spot",
+                    "directional",
+                    "constant",
+                    "envmap",
+                    "sunsky",
+                    "sky",
+                    "sun",
+                ]));
+            }
         };
         self.origins.insert(Key::from(["lights"]).join(self.scene.lights.len()), plugin.location.clone());
         self.scene.lights.push(light);
@@ -76,7 +89,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn environment(&mut self, plugin: &Plugin, environment: Environment) -> Result<(), Error> {
+    pub(super) fn environment(&mut self, plugin: &Plugin, environment: Environment) -> Result<(), Error> {
         if let Some(first) = self.origins.insert(["environment"].into(), plugin.location.clone()) {
             return Err(plugin.location.error(format!("a scene has one environment, and there is one at {first}")));
         }

@@ -19,8 +19,7 @@ impl<'a> Builder<'a> {
         }
         let [interior, exterior] = sides.map(|side| side.map_or(Ok(VACUUM.into()), |medium| self.medium_name(medium)));
         (object.interior, object.exterior) = (Some(interior?), Some(exterior?));
-        let is_old = |medium: &Plugin| ["sigma_s", "sigma_a", "density"].iter().any(|name| medium.get(name).is_some());
-        Ok(sides.into_iter().flatten().any(is_old))
+        Ok(shape.is_old)
     }
 
     pub(super) fn sensor_medium(&mut self, sensor: &'a Plugin) -> Result<Option<String>, Error> {
@@ -93,7 +92,7 @@ impl<'a> Builder<'a> {
                 self.color(volume, "value", Role::Factor)?.unwrap_or(Color::grey(1.0))
             }
             Some(volume) if volume.kind == "gridvolume" => {
-                return Ok((Vec3::ONE, Some(self.grid(volume, medium.get("density").is_some())?)));
+                return Ok((Vec3::ONE, Some(self.grid(volume)?)));
             }
             Some(volume) => return Err(volume.unsupported(&["gridvolume", "constvolume"])),
         };
@@ -101,13 +100,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Before version 2, a grid always fills the box that its file states.
-    fn grid(&mut self, plugin: &Plugin, is_old: bool) -> Result<Volume, Error> {
+    fn grid(&mut self, plugin: &Plugin) -> Result<Volume, Error> {
         plugin.pass_over(&["raw", "accel", "max_value", "send_data"]);
         if plugin.text("wrap_mode")?.is_some_and(|mode| !mode.eq_ignore_ascii_case("clamp")) {
             self.warn(&plugin.location, "a grid's `wrap_mode` is drawn as `clamp`");
         }
         let (mut grid, mut to_world): (Asset<Grid>, _) = (self.file(plugin)?, plugin.transform("to_world")?);
-        if plugin.boolean("use_grid_bbox")?.unwrap_or(is_old) {
+        if plugin.boolean("use_grid_bbox")?.unwrap_or(plugin.is_old) {
             let blame = |error| plugin.location.refers_to(error);
             let path = self.assets.finder.find(&grid.path, None).map_err(blame)?;
             let (data, to_box) = read_grid_and_box(&path).map_err(blame)?;

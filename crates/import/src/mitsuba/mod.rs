@@ -3,12 +3,15 @@
 mod bsdf;
 mod document;
 mod emitter;
+mod layers;
 mod medium;
 mod plugin;
+mod principled;
 mod sensor;
 mod settings;
 mod shape;
 mod sheet;
+mod sky;
 mod texture;
 mod value;
 mod xml;
@@ -37,6 +40,7 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         enclosing: Vec::new(),
         mirrored_meshes: Vec::new(),
         views: Vec::new(),
+        passes: None,
     };
     builder.scene(document.root())?;
     builder.warn_of_unread();
@@ -70,6 +74,8 @@ struct Builder<'a> {
     enclosing: Vec<&'a Plugin>,
     mirrored_meshes: Vec<shape::Slot>,
     views: Vec<View>,
+    /// Those of an integrator that ignores the sampler's count.
+    passes: Option<u32>,
 }
 
 impl<'a> Builder<'a> {
@@ -92,6 +98,7 @@ impl<'a> Builder<'a> {
             }
         }
         self.fill_space();
+        self.fit_integrator();
         Ok(())
     }
 

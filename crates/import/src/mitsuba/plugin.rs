@@ -17,6 +17,8 @@ pub struct Plugin {
     pub kind: String,
     pub id: Option<String>,
     pub location: Location,
+    /// Whether its file is of a version before 2.
+    pub is_old: bool,
     pub properties: Vec<Property>,
     /// Whether any property was asked for.
     pub used: Cell<bool>,
@@ -41,9 +43,9 @@ impl Property {
 }
 
 impl Plugin {
-    pub fn new(tag: &str, kind: &str, id: Option<&str>, location: Location) -> Self {
+    pub fn new(tag: &str, kind: &str, id: Option<&str>, location: Location, is_old: bool) -> Self {
         let (tag, kind, id) = (tag.to_owned(), kind.trim().to_lowercase(), id.map(str::to_owned));
-        Self { tag, kind, id, location, properties: Vec::new(), used: Cell::new(false) }
+        Self { tag, kind, id, location, is_old, properties: Vec::new(), used: Cell::new(false) }
     }
 
     /// Takes a property. If the name is given twice, the last counts and the others stay unread.

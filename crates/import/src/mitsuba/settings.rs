@@ -1,12 +1,14 @@
 //! Films, filters, samplers and integrators.
 
-use etendue_scene::{Film, Filter, Method, SamplePattern};
+use etendue_scene::{Color, Film, Filter, Method, Mutate, SamplePattern};
 
 use super::Builder;
 use super::plugin::Plugin;
 use crate::Error;
 
 pub const DEFAULT_SAMPLES: u32 = 4;
+/// Of progressive photon mapping, which Mitsuba runs until it is stopped.
+const DEFAULT_PASSES: u32 = 64;
 
 impl<'a> Builder<'a> {
     pub(super) fn film(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
@@ -30,8 +32,20 @@ impl<'a> Builder<'a> {
         // The name of the output file decides its format, and samples always reach past the border.
         plugin.pass_over(&["file_format", "component_format", "banner", "attach_log"]);
         plugin.pass_over(&["sample_border", "high_quality_edges", "compensate"]);
-        if plugin.kind != "hdrfilm" {
-            self.stand_in(plugin, "`hdrfilm`");
+        match plugin.kind.as_str() {
+            "hdrfilm" | "tiledhdrfilm" => {}
+            "ldrfilm" => {
+                let is_srgb = plugin.float("gamma")?.is_none_or(|gamma| gamma == -1.0 || gamma == 2.2);
+                let is_curve = plugin.text("tonemap_method")?.is_none_or(|method| method.eq_ignore_ascii_case("gamma"));
+                if !is_srgb || !is_curve {
+                    self.warn(&plugin.location, "the film's tone curve is drawn as sRGB");
+                }
+                plugin.pass_over(&["key", "burn"]);
+                if self.views.is_empty() {
+                    self.scene.display.exposure = plugin.float("exposure")?.unwrap_or(0.0);
+                }
+            }
+            _ => self.stand_in(plugin, "`hdrfilm`"),
         }
         Ok(())
     }
@@ -56,7 +70,7 @@ impl<'a> Builder<'a> {
         self.scene.sampler.spp = plugin.integer("sample_count")?.unwrap_or(DEFAULT_SAMPLES);
         self.scene.sampler.seed = plugin.integer("seed")?.unwrap_or(0);
         match plugin.kind.as_str() {
-            "independent" | "sobol" => {}
+            "independent" | "sobol" => plugin.pass_over(&["scramble"]),
             "stratified" if plugin.boolean("jitter")? != Some(false) => {
                 plugin.pass_over(&["dimension"]);
                 self.scene.sampler.pattern = SamplePattern::Stratified;
@@ -71,7 +85,15 @@ impl<'a> Builder<'a> {
             self.stand_in(plugin, "the integrator inside it");
             return self.nested(plugin, |builder| builder.integrator(inner));
         }
-        plugin.pass_over(&["rr_depth", "block_size", "samples_per_pass", "timeout", "use_spectral_mis"]);
+        self.origins.insert(["integrator"].into(), plugin.location.clone());
+        plugin.pass_over(&[
+            "rr_depth",
+            "block_size",
+            "samples_per_pass",
+            "timeout",
+            "use_spectral_mis",
+            "strict_normals",
+        ]);
         plugin.pass_over(&["shading_samples", "emitter_samples", "bsdf_samples"]);
         // Mitsuba counts a path's segments.
         let segments = if plugin.kind == "direct" { 2 } else { plugin.integer::<i32>("max_depth")?.unwrap_or(-1) };
@@ -84,9 +106,54 @@ impl<'a> Builder<'a> {
             "path" | "volpath" | "volpathmis" | "volpath_simple" => {}
             "direct" => self.scene.integrator.method = Method::Direct,
             "depth" => (self.scene.integrator.method, self.scene.integrator.distance) = (Method::Depth, Some(1.0)),
+            "ao" => {
+                self.scene.integrator.method = Method::AmbientOcclusion;
+                self.scene.integrator.distance = plugin.float("ray_length")?.filter(|&length| length > 0.0);
+            }
+            "ptracer" => self.scene.integrator.method = Method::Light,
+            "bdpt" => {
+                plugin.pass_over(&["light_image", "sample_direct"]);
+                self.scene.integrator.method = Method::Bdpt;
+            }
+            "pssmlt" => {
+                plugin.pass_over(&["two_stage", "luminance_samples", "direct_samples", "work_units"]);
+                let (integrator, is_bidirectional) = (&mut self.scene.integrator, plugin.boolean("bidirectional")?);
+                integrator.method = Method::Mlt;
+                integrator.mutate = if is_bidirectional == Some(false) { Mutate::Path } else { Mutate::Bdpt };
+                integrator.large_steps = plugin.float("p_large")?.unwrap_or(integrator.large_steps);
+            }
+            "mlt" | "erpt" => {
+                self.stand_in(plugin, "Metropolis in primary sample space");
+                self.scene.integrator.method = Method::Mlt;
+            }
+            "sppm" | "ppm" => {
+                plugin.pass_over(&["initial_radius", "granularity"]);
+                let integrator = &mut self.scene.integrator;
+                integrator.method = Method::Sppm;
+                (integrator.photons, integrator.alpha) = (plugin.integer("photon_count")?, plugin.float("alpha")?);
+                let passes = plugin.integer::<i32>("max_passes")?.and_then(|passes| u32::try_from(passes).ok());
+                self.passes = Some(passes.unwrap_or(DEFAULT_PASSES));
+            }
+            "photonmapper" => {
+                self.stand_in(plugin, "our photon mapper, with its own settings");
+                self.scene.integrator.method = Method::Photon;
+            }
             _ => self.stand_in(plugin, "path tracing"),
         }
         Ok(())
+    }
+
+    /// Settles what depends on both the integrator and the rest of the scene.
+    pub(super) fn fit_integrator(&mut self) {
+        if let Some(passes) = self.passes {
+            let samplers = self.views.iter_mut().flat_map(|view| &mut view.sampler);
+            samplers.chain([&mut self.scene.sampler]).for_each(|sampler| sampler.spp = passes);
+        }
+        let scatters = self.scene.media.values().any(|medium| medium.albedo != Color::grey(0.0));
+        if scatters && matches!(self.scene.integrator.method, Method::Photon | Method::Sppm) {
+            self.scene.integrator.method = Method::Vcm;
+            self.warn(&self.document.root().location, "photon mapping is replaced by `vcm`, since a medium scatters");
+        }
     }
 
     fn stand_in(&mut self, plugin: &Plugin, replacement: &str) {

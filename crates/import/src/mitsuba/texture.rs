@@ -1,11 +1,11 @@
 //! Colours, spectra and textures.
 
-use etendue_scene::{Asset, Checkerboard, Color, ImageTexture, MAX_TEXTURE_DEPTH, Texture, Wrap};
-use glam::{Affine2, DVec3, Vec2, Vec3Swizzles};
+use etendue_scene::{Asset, Channel, Checkerboard, Color, ImageTexture, MAX_TEXTURE_DEPTH, Texture, VertexColor, Wrap};
+use glam::{Affine2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::Builder;
 use super::plugin::{Plugin, Property};
-use super::value::Value;
+use super::value::{Value, glow};
 use crate::Error;
 
 /// How a value is read, on which its meaning depends.
@@ -20,6 +20,9 @@ pub enum Role {
     /// A number.
     Scalar,
 }
+
+const KINDS: [&str; 9] =
+    ["bitmap", "checkerboard", "scale", "mesh_attribute", "vertexcolors", "uniform", "srgb", "d65", "blackbody"];
 
 /// The colour of light with a spectrum of 1.
 const ILLUMINANT_E: DVec3 = DVec3::new(1.20488, 0.948228, 0.909267);
@@ -74,11 +77,28 @@ impl<'a> Builder<'a> {
                 Ok(color.scaled(plugin.float("scale")?.unwrap_or(1.0)))
             }
             "scale" => {
-                let inner = builder.document.children(plugin, Some("texture")).next();
-                let inner = builder.texture_plugin(inner.ok_or_else(|| plugin.needs("a <texture>"))?, role)?;
-                Ok(inner.scaled(plugin.float("scale")?.unwrap_or(1.0)))
+                let inner = match (builder.document.children(plugin, Some("texture")).next(), plugin.get("value")) {
+                    (Some(inner), _) => builder.texture_plugin(inner, role)?,
+                    (None, Some(value)) => builder.texture_of(value, role)?,
+                    (None, None) => return Err(plugin.needs("a <texture>")),
+                };
+                if let Some(nested) = plugin.get("scale").filter(|scale| builder.document.plugin(scale).is_some()) {
+                    return Err(nested.expected("a constant"));
+                }
+                Ok(inner.tinted(builder.color(plugin, "scale", Role::Factor)?.unwrap_or(Color::grey(1.0))))
             }
-            _ => Err(plugin.unsupported(&["bitmap", "checkerboard", "scale", "uniform", "srgb", "d65"])),
+            "blackbody" => {
+                let kelvin = plugin.float("temperature")?.filter(|&kelvin| kelvin > 0.0);
+                let kelvin = kelvin.ok_or_else(|| plugin.needs("a `temperature` above 0"))?;
+                Ok(Texture::Constant(Color(glow(kelvin.into()).as_vec3().into())))
+            }
+            "mesh_attribute" if plugin.text("name")? != Some("vertex_color") => {
+                Err(plugin.needs("the `name` `vertex_color`; no other attribute is supported"))
+            }
+            "mesh_attribute" | "vertexcolors" => {
+                Ok(Texture::VertexColor(VertexColor::default()).scaled(plugin.float("scale")?.unwrap_or(1.0)))
+            }
+            _ => Err(plugin.unsupported(&KINDS)),
         })
     }
 
@@ -96,11 +116,29 @@ impl<'a> Builder<'a> {
         // The MIP maps of Mitsuba 0.6 approximate what many bilinear samples give.
         let filters = [("bilinear", true), ("nearest", false), ("trilinear", true), ("ewa", true)];
         let wraps = [("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror), ("clamp", Wrap::Clamp)];
+        let wrap = plugin.choice("wrap_mode", &wraps)?.unwrap_or_default();
+        let [wrap, wrap_v] = [plugin.choice("wrap_mode_u", &wraps)?, plugin.choice("wrap_mode_v", &wraps)?]
+            .map(|own| own.unwrap_or(wrap));
+        let channels = [
+            ("", Channel::Rgb),
+            ("r", Channel::R),
+            ("g", Channel::G),
+            ("b", Channel::B),
+            ("a", Channel::A),
+            ("y", Channel::G),
+        ];
+        // 0 leaves it to the file, and −1 is sRGB.
+        let gamma = plugin.float("gamma")?.unwrap_or(0.0);
+        if ![0.0, -1.0, 1.0].contains(&gamma) {
+            self.warn(&plugin.location, "a bitmap's `gamma` other than 1 is drawn as sRGB");
+        }
         let image = self.file(plugin)?;
         Ok(Texture::from(ImageTexture {
-            raw: plugin.boolean("raw")?.unwrap_or(false),
+            raw: plugin.boolean("raw")?.unwrap_or(gamma == 1.0),
+            channel: plugin.choice("channel", &channels)?.unwrap_or_default(),
             interpolate: plugin.choice("filter_type", &filters)?.unwrap_or(true),
-            wrap: plugin.choice("wrap_mode", &wraps)?.unwrap_or_default(),
+            wrap,
+            wrap_v: (wrap_v != wrap).then_some(wrap_v),
             uv_transform: FLIP_V * uv_transform(plugin)?,
             ..ImageTexture::new(image)
         }))
@@ -125,6 +163,16 @@ fn uv_transform(plugin: &Plugin) -> Result<Affine2, Error> {
     let before_version_2 = Affine2::from_scale(scale) * Affine2::from_translation(pair("uoffset", "voffset", 0.0)?);
     let matrix = plugin.transform("to_uv")?.as_affine3a();
     Ok(Affine2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy(), matrix.translation.xy()) * before_version_2)
+}
+
+/// A constant, or a guess at what a texture mostly is.
+pub fn typical(texture: &Texture) -> Vec3 {
+    match texture {
+        Texture::Constant(color) => color.0.into(),
+        Texture::Image(image) => Vec3::from(image.scale.0) / 2.0,
+        Texture::Checkerboard(board) => typical(&board.even).midpoint(typical(&board.odd)),
+        _ => Vec3::splat(0.5),
+    }
 }
 
 /// The texture as seen through a change of the surface's UV.

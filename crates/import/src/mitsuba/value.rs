@@ -1,6 +1,6 @@
 //! The values of properties.
 
-use etendue_scene::Spectrum;
+use etendue_scene::{Spectrum, planck};
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 
 use super::xml::{Attributes, Element, Parameters};
@@ -32,6 +32,7 @@ pub fn attributes_of(tag: &str) -> Option<&'static [&'static str]> {
         "point" | "vector" => &["name", "value", "x", "y", "z"],
         "rgb" | "srgb" => &["name", "value", "intent"],
         "spectrum" => &["name", "value", "intent", "filename"],
+        "blackbody" => &["name", "temperature", "scale"],
         "transform" => &["name"],
         "ref" => &["name", "id"],
         _ => return None,
@@ -49,6 +50,8 @@ pub fn parse(attributes: &Attributes<'_>, parameters: &Parameters) -> Result<Val
         "point" | "vector" => Value::Vector(components(attributes, 0.0)?),
         "rgb" => Value::Rgb(color(attributes)?),
         "srgb" => Value::Rgb(color(attributes)?.map(decode_srgb)),
+        "blackbody" => blackbody(attributes)?,
+        "spectrum" if text()?.trim().starts_with('#') => Value::Rgb(color(attributes)?),
         "spectrum" if text()?.contains(':') => spectrum(text()?).map_err(|cause| attributes.error(cause))?,
         "spectrum" => match list(attributes, "value")?[..] {
             [value] => Value::Uniform(value),
@@ -66,6 +69,20 @@ pub fn parse(attributes: &Attributes<'_>, parameters: &Parameters) -> Result<Val
 pub fn spectrum(text: &str) -> Result<Value, String> {
     let lines: Vec<&str> = text.lines().filter_map(|line| line.split('#').next()).collect();
     Ok(Value::Spectrum(Spectrum::new(&numbers(&lines.join(" ").replace(':', " "))?)?))
+}
+
+/// The radiance of a black body.
+pub fn glow(kelvin: f64) -> DVec3 {
+    Spectrum::tabulated(|nanometres| planck(nanometres, kelvin)).emitted()
+}
+
+fn blackbody(attributes: &Attributes<'_>) -> Result<Value, Error> {
+    let kelvin = match numbers(attributes.require("temperature")?.trim().trim_end_matches(['K', 'k'])).as_deref() {
+        Ok(&[kelvin]) if kelvin > 0.0 => kelvin,
+        _ => return Err(wrong_count(attributes, "temperature", "a temperature such as `5000K`")),
+    };
+    let scale = if attributes.get("scale").is_some() { number(attributes, "scale")? } else { 1.0 };
+    Ok(Value::Rgb(glow(kelvin) * scale))
 }
 
 pub fn numbers(text: &str) -> Result<Vec<f64>, String> {

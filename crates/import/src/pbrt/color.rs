@@ -1,6 +1,6 @@
 //! Colours and spectra, as linear sRGB.
 
-use etendue_scene::{Color, Spectrum, XYZ_TO_RGB};
+use etendue_scene::{Color, Spectrum, XYZ_TO_RGB, planck};
 use glam::{DMat3, DVec3, Vec3};
 
 use super::statement::{Parameter, Statement, Type, Values};
@@ -115,14 +115,8 @@ pub fn white_balance(kelvin: f32) -> Vec3 {
 
 /// Planck's law, with `peak` at the wavelength of Wien's.
 fn blackbody(kelvin: f32, peak: f32) -> Spectrum {
-    const SECOND_RADIATION_CONSTANT: f64 = 1.438_776_9e7;
     const WIEN: f64 = 2.897_772e6;
-    let planck = |product: f64| product.powi(-5) / (SECOND_RADIATION_CONSTANT / product).exp_m1();
-    let value = |nanometres: f64| planck(nanometres * f64::from(kelvin.max(1.0))) / planck(WIEN) * f64::from(peak);
-    tabulated(value)
-}
-
-pub fn tabulated(value: impl Fn(f64) -> f64) -> Spectrum {
-    let pairs = (360..=830).step_by(5).map(f64::from).flat_map(|nanometres| [nanometres, value(nanometres)]);
-    Spectrum::new(&pairs.collect::<Vec<_>>()).expect("the wavelengths rise")
+    let kelvin = f64::from(kelvin.max(1.0));
+    let scale = f64::from(peak) / planck(WIEN / kelvin, kelvin);
+    Spectrum::tabulated(|nanometres| planck(nanometres, kelvin) * scale)
 }

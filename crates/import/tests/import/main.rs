@@ -7,6 +7,7 @@ mod media;
 mod mitsuba_documents;
 mod mitsuba_geometry;
 mod mitsuba_materials;
+mod mitsuba_old;
 mod models;
 mod mutation;
 mod obj;

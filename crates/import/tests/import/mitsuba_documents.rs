@@ -40,9 +40,9 @@ fn depth_counts_one_more_than_bounces() {
 fn what_would_give_a_wrong_picture_is_an_error_at_its_line() {
     for (before, culprit, after, cause) in [
         ("", "<shape type='hair'/>", "", "the shape `hair` is not supported"),
-        ("", "<emitter type='sunsky'/>", "", "`sunsky` is not supported"),
+        ("", "<emitter type='projector'/>", "", "`projector` is not supported"),
         ("", "<sensor type='spherical'/>", "", "`spherical` is not supported"),
-        ("<shape type='disk'>", "<bsdf type='principled'/>", "</shape>", "`principled` is not supported"),
+        ("<shape type='disk'>", "<bsdf type='irawan'/>", "</shape>", "`irawan` is not supported"),
         ("<shape type='disk'>", "<bsdf type='difuse'/>", "</shape>", "did you mean `diffuse`?"),
         ("<shape type='disk'>", "<subsurface type='dipole'/>", "</shape>", "`dipole` is not supported"),
         ("<shape type='disk'>", "<ref id='nothing'/>", "</shape>", "nothing has the id `nothing`"),
@@ -71,11 +71,11 @@ fn what_would_give_a_wrong_picture_is_an_error_at_its_line() {
 fn stand_ins_and_unread_properties_are_told_once_with_their_lines() {
     let disk = "<shape type='disk'><float name='radios' value='1'/></shape>";
     let text = format!(
-        "<integrator type='ptracer'/>\n<sensor type='perspective'><sampler type='multijitter'/>\n\
+        "<integrator type='vpl'/>\n<sensor type='perspective'><sampler type='multijitter'/>\n\
          <film type='hdrfilm'><integer name='crop_width' value='5'/>\n<rfilter type='mitchell'/></film></sensor>\n{disk}\n{disk}"
     );
     let warnings = Folder::new().mitsuba(&text).unwrap().warnings;
-    let expected = [(1, "`ptracer`"), (3, "crop"), (4, "`mitchell`"), (2, "`multijitter`"), (5, "`radios`")];
+    let expected = [(1, "`vpl`"), (3, "crop"), (4, "`mitchell`"), (2, "`multijitter`"), (5, "`radios`")];
     assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
     for (warning, (line, word)) in warnings.iter().zip(expected) {
         assert!(warning.contains(&format!("scene.xml:{line}: ")) && warning.contains(word), "{warning}");

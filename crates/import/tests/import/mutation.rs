@@ -109,9 +109,11 @@ fn mitsuba_scenes() {
     let folder = Folder::new();
     folder.write("a.obj", TRIANGLE);
     folder.write("a.pfm", b"Pf 1 1 -1\n\0\0\0\0");
-    survives(&folder, "a.xml", MITSUBA.as_bytes(), 4000, |path| {
-        load(path, &[]).map(|loaded| loaded.scene.validate().unwrap())
-    });
+    for clean in [MITSUBA, include_str!("old.xml")] {
+        survives(&folder, "a.xml", clean.as_bytes(), 4000, |path| {
+            load(path, &[]).map(|loaded| loaded.scene.validate().unwrap())
+        });
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The principled material as a scene describes it.
 
-use etendue_scene::Scene;
+use etendue_scene::{Method, Projection, Scene};
 
 use crate::scenes::*;
 use crate::support::{assert_close, render};
@@ -110,4 +110,27 @@ fn a_body_of_glass_absorbs_and_a_sheet_does_not() {
         0.01,
         "thin",
     );
+}
+
+#[test]
+fn bidirectional_methods_draw_what_the_path_tracer_does() {
+    let bumpy = "relief = { type = 'normal_map', normals = [0.4, 0.55, 0.97] }";
+    let kinds = [
+        "metallic = 0.5; roughness = 0.4",
+        "metallic = 1; anisotropy = 0.7; anisotropy_rotation = 30; sheen_color = 0.5; clearcoat = 1",
+        &format!("clearcoat = 1; clearcoat_roughness = 0.3; {bumpy}"),
+        "transmission = 0.8; roughness = 0.6; tint = 0.7",
+        "transmission = 1; thin = true; clearcoat = 1",
+    ];
+    let room = "[[objects]]\nsphere = { radius = 6 }\nflip_normals = true
+        [[objects]]\nsphere = { center = [2, 1, 2], radius = 0.8 }\nemission = 9";
+    for kind in kinds {
+        let mut scene = sized(made_of("sphere = {}", room, &format!("color = 0.8; {kind}")), 4, 4);
+        (scene.camera.projection, scene.camera.fov) = (Projection::Perspective, 20.0);
+        let expected = render(&scene, 8192);
+        for method in [Method::Bdpt, Method::Vcm] {
+            scene.integrator.method = method;
+            render(&scene, 8192).assert_like(&expected, 0.03, (method, kind));
+        }
+    }
 }

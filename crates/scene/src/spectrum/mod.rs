@@ -9,6 +9,14 @@ pub const XYZ_TO_RGB: DMat3 = DMat3::from_cols_array(&[
     3.240479, -0.969256, 0.055648, -1.537150, 1.875991, -0.204043, -0.498535, 0.041556, 1.057311,
 ]);
 
+/// The radiance of a black body, in W/(m² sr nm).
+pub fn planck(nanometres: f64, kelvin: f64) -> f64 {
+    // 2hc² and hc/k, for wavelengths in nanometres.
+    const FIRST: f64 = 1.191_042_972e20;
+    const SECOND: f64 = 1.438_776_9e7;
+    FIRST * nanometres.powi(-5) / (SECOND / (nanometres * kelvin)).exp_m1()
+}
+
 /// A piecewise linear function of the wavelength in nanometres, which is zero outside its samples.
 #[derive(Debug)]
 pub struct Spectrum(Vec<[f64; 2]>);
@@ -23,6 +31,11 @@ impl Spectrum {
             return Err("the wavelengths of a spectrum must rise");
         }
         Ok(Self(samples.to_vec()))
+    }
+
+    /// Samples a function of the wavelength over the visible range.
+    pub fn tabulated(value: impl Fn(f64) -> f64) -> Self {
+        Self((360..=830).step_by(5).map(f64::from).map(|nanometres| [nanometres, value(nanometres)]).collect())
     }
 
     /// The colour of this light. A spectrum of 1 has luminance 1.

@@ -31,6 +31,8 @@ fn is_no_probe(&Image { width, height, .. }: &Image) -> Check {
 
 fn daylight(day: &Daylight) -> Check {
     number::between(day.turbidity, 2.0, 10.0).within("turbidity")?;
+    number::not_negative(day.sun_scale).within("sun_scale")?;
+    number::not_negative(day.sky_scale).within("sky_scale")?;
     day.ground.0.into_iter().try_for_each(|albedo| number::between(albedo, 0.0, 1.0)).within("ground")?;
     day.sun_direction.into_iter().try_for_each(number::direction).within("sun_direction")?;
     for (key, value, low, high) in [

@@ -4,7 +4,7 @@ use etendue_scene::{Color, Metal, Texture};
 use glam::Vec3;
 
 use crate::Error;
-use crate::pbrt::color::{Described, tabulated};
+use crate::pbrt::color::Described;
 use crate::pbrt::statement::{Statement, Type};
 use crate::pbrt::texture::mean;
 use crate::pbrt::{Builder, presets};
@@ -70,7 +70,7 @@ impl Builder<'_> {
         };
         if let ([Described::Spectrum(eta), Described::Spectrum(k)], false) = (&parts[..], self.is_v3) {
             let at = |nanometres| metal(Vec3::splat(eta.at(nanometres) as f32), Vec3::splat(k.at(nanometres) as f32));
-            let color = tabulated(|nanometres| head_on(at(nanometres)).x.into()).reflected();
+            let color = etendue_scene::Spectrum::tabulated(|nanometres| head_on(at(nanometres)).x.into()).reflected();
             return Ok((reflecting(rgb(0), color.as_vec3()), WHITE));
         }
         Ok((metal(rgb(0), rgb(1)), WHITE))

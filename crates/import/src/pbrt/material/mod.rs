@@ -15,8 +15,8 @@ use super::color::Described;
 use super::names::{Definition, Space};
 use super::statement::{Parameter, Statement, Type};
 use super::texture::mapping::Mapping;
-use super::texture::{complement, mean};
-use crate::imported::clamped;
+use super::texture::mean;
+use crate::imported::{clamped, complement};
 use crate::{Error, Location};
 
 /// The material of the graphics state.

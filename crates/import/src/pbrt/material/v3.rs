@@ -7,17 +7,17 @@ use super::inline;
 use super::metal::metal;
 use super::v4::glass;
 use crate::Error;
+use crate::burley::{Burley, stretch};
 use crate::imported::clamped;
 use crate::pbrt::Builder;
 use crate::pbrt::color::LUMINANCE;
 use crate::pbrt::statement::Statement;
-use crate::pbrt::texture::{complement, mean};
+use crate::pbrt::texture::mean;
 
 pub const KINDS: [&str; 9] =
     ["matte", "mirror", "metal", "glass", "plastic", "uber", "translucent", "substrate", "disney"];
 
 const BLACK: Texture = Texture::grey(0.0);
-const WHITE: Texture = Texture::grey(1.0);
 const SMOOTH: Roughness = Roughness { u: BLACK, v: None, distribution: Distribution::Ggx };
 
 /// pbrt-v3's fit of alpha to its roughness.
@@ -150,38 +150,26 @@ impl Builder<'_> {
         let ior = self.v3_ior(material)?;
         let mut share = |name, default| self.float_texture(material, name, default).map(clamped);
         let (anisotropy, passing) = (share("anisotropic", 0.0)?, mean(&share("difftrans", 1.0)?).x / 2.0);
-        let mut model = Principled {
+        let mut burley = Burley {
             metallic: share("metallic", 0.0)?,
             roughness: share("roughness", 0.5)?,
-            specular_color: Texture::mix(WHITE, hue.clone(), share("speculartint", 0.0)?),
+            anisotropic: None,
+            specular_tint: share("speculartint", 0.0)?,
             transmission: share("spectrans", 0.0)?,
-            // Its coat is a quarter as strong as one of index 1.5, with an alpha from 0.1 down to 0.001.
+            sheen: share("sheen", 0.0)?,
+            sheen_tint: share("sheentint", 0.5)?,
+            // Its coat is a quarter as strong as one of index 1.5.
             clearcoat: share("clearcoat", 0.0)?.scaled(0.25),
-            clearcoat_roughness: Texture::mix(Texture::grey(0.32), Texture::grey(0.032), share("clearcoatgloss", 1.0)?),
-            sheen_color: Texture::mix(WHITE, hue, share("sheentint", 0.5)?).times(share("sheen", 0.0)?).scaled(0.25),
-            color: color.clone(),
+            clearcoat_gloss: share("clearcoatgloss", 1.0)?,
+            thin: thin.then_some(Texture::grey(passing)),
+            color,
+            hue,
             ior,
-            thin,
-            ..Principled::default()
         };
         if anisotropy != BLACK {
-            let aspect = (1.0 - 0.9 * self.uniform(material, "anisotropic", &anisotropy)).max(0.1).sqrt();
-            let alpha = self.uniform(material, "roughness", &model.roughness).powi(2);
-            stretch(&mut model, [alpha / aspect, alpha * aspect]);
+            let roughness = self.uniform(material, "roughness", &burley.roughness);
+            burley.anisotropic = Some([self.uniform(material, "anisotropic", &anisotropy), roughness]);
         }
-        if !thin || passing == 0.0 {
-            return Ok(Model::from(model).into());
-        }
-        let matte = complement(model.metallic.clone()).times(complement(model.transmission.clone()));
-        let second = inline(Model::Translucent { reflectance: BLACK, transmittance: color });
-        Ok(Model::Mix { first: inline(Model::from(model)), second, weight: matte.scaled(passing) }.into())
+        Ok(burley.into())
     }
-}
-
-/// Gives a model these alphas along u and v.
-fn stretch(model: &mut Principled, alphas: [f32; 2]) {
-    let [u, v] = alphas.map(|alpha| alpha.clamp(0.0, 1.0));
-    model.roughness = Texture::grey(u.min(v).sqrt());
-    model.anisotropy = Texture::grey(((u - v).abs() / (1.0 - u.min(v)).max(1e-6)).sqrt().min(1.0));
-    model.anisotropy_rotation = if v > u { 90.0 } else { 0.0 };
 }

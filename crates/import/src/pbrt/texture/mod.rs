@@ -14,7 +14,7 @@ use super::Builder;
 use super::color::LUMINANCE;
 use super::names::{Definition, Space};
 use super::statement::{Parameter, Statement, Type};
-use crate::imported::clamped;
+use crate::imported::{clamped, complement};
 use crate::{Error, Location, extension};
 
 /// A texture is copied wherever it is named, so a few lines could else fill the memory.
@@ -219,11 +219,6 @@ fn product(first: Texture, second: Texture) -> Texture {
         }
         (first, second) => first.times(second),
     }
-}
-
-/// One minus a texture, within 0 and 1.
-pub fn complement(texture: Texture) -> Texture {
-    Texture::mix(Texture::grey(1.0), Texture::grey(0.0), texture)
 }
 
 /// A picture that is black outside its unit square.

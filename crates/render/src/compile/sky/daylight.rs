@@ -36,7 +36,7 @@ pub fn bake(
     let sun = sun_position::direction(day);
     let (image, pixels) = textures.blank(WIDTH as u32, HEIGHT as u32)?;
     let (above, below) = pixels.split_at_mut(WIDTH * HEIGHT / 2);
-    let mut on_ground = draw_sky(sun, day.turbidity, above);
+    let mut on_ground = draw_sky(sun, day, above);
 
     let (points, each) = disk(sun, day);
     let sum: DVec3 = points.iter().sum();
@@ -52,12 +52,12 @@ pub fn bake(
 }
 
 /// Fills the upper half of the map, and returns the irradiance that it gives the ground.
-fn draw_sky(sun: DVec3, turbidity: f32, pixels: &mut [Rgb]) -> Rgb {
+fn draw_sky(sun: DVec3, day: &Daylight, pixels: &mut [Rgb]) -> Rgb {
     // The model ends at sunset. After it, that sky fades about as twilight does: tenfold every 2.5 degrees.
     let fading = 10_f64.powf(sun.y.clamp(-1.0, 0.0).asin().to_degrees() / 2.5);
     // Much darker than this, a sampling weight would underflow.
-    let scale = if fading > 1e-12 { (fading / UNIT) as f32 } else { 0.0 };
-    let sky = Preetham::new(sun.with_y(sun.y.max(0.0)).normalize_or(DVec3::NEG_Z).as_vec3(), turbidity, scale);
+    let scale = if fading > 1e-12 { (fading / UNIT) as f32 * day.sky_scale } else { 0.0 };
+    let sky = Preetham::new(sun.with_y(sun.y.max(0.0)).normalize_or(DVec3::NEG_Z).as_vec3(), day.turbidity, scale);
     let grid = Grid::new(WIDTH as u32, HEIGHT as u32);
     let draw_row = |(row, pixels): (usize, &mut [Rgb])| {
         dispatch!(Level::new(), _ => sky.draw(grid.row(row), pixels));
@@ -79,7 +79,7 @@ fn disk(sun: DVec3, day: &Daylight) -> (Vec<DVec3>, Rgb) {
         let (sin, cos) = (f64::from(n) * PI * (3.0 - 5_f64.sqrt())).sin_cos();
         (sun + (across * cos + along * sin) * radius).normalize()
     };
-    let each = sun::irradiance(sun.y, day.turbidity.into()) / (UNIT * f64::from(POINTS));
+    let each = sun::irradiance(sun.y, day.turbidity.into()) * f64::from(day.sun_scale) / (UNIT * f64::from(POINTS));
     ((0..POINTS).map(point).filter(|point| day.sun && point.y > 0.0).collect(), each.as_vec3().to_array().into())
 }
 
