@@ -1,6 +1,8 @@
-"""Writes knot.obj and studio.hdr beside this file."""
+"""Writes knot.obj, studio.hdr and ripples.png beside this file."""
 
 import math
+import struct
+import zlib
 from pathlib import Path
 
 Vector = tuple[float, float, float]
@@ -63,6 +65,28 @@ def studio(width: int = 256, height: int = 128) -> bytes:
     return bytes(data)
 
 
+def ripples(side: int = 128) -> bytes:
+    """The normals of a tile of water, as (n + 1) / 2: a sum of waves that each fit the tile a whole number of times."""
+    waves = [(2, 1), (-1, 3), (3, -2), (4, 1), (1, -5), (-4, 3), (6, 2), (3, 6), (-7, 1), (5, -6)]
+
+    def normal(u: float, v: float) -> Vector:
+        x = y = 0.0
+        for number, (across, up) in enumerate(waves):
+            slope = 0.2 * math.cos(math.tau * (across * u + up * v + 0.618 * number**2))
+            slope /= math.hypot(across, up) ** 1.3
+            x, y = x - slope * across, y - slope * up
+        return unit((x, y, 1))
+
+    def row(v: float) -> bytes:
+        return b"\0" + bytes(round(127.5 * (value + 1)) for column in range(side) for value in normal(column / side, v))
+
+    header = b"IHDR" + struct.pack(">II5B", side, side, 8, 2, 0, 0, 0)
+    pixels = b"IDAT" + zlib.compress(b"".join(row(1 - number / side) for number in range(side)), 9)
+    chunks = (struct.pack(f">I{len(c)}sI", len(c) - 4, c, zlib.crc32(c)) for c in (header, pixels, b"IEND"))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunks)
+
+
 if __name__ == "__main__":
     Path(__file__).with_name("knot.obj").write_text(knot(), encoding="ascii")
     Path(__file__).with_name("studio.hdr").write_bytes(studio())
+    Path(__file__).with_name("ripples.png").write_bytes(ripples())

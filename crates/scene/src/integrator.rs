@@ -12,7 +12,7 @@ pub const MAX_PHOTONS: u32 = 1 << 24;
 /// The most Markov chains.
 pub const MAX_CHAINS: u32 = 1 << 22;
 /// The most samples from which they choose their first states.
-pub const MAX_BOOTSTRAP: u32 = 1 << 27;
+pub const MAX_BOOTSTRAP: u32 = 1 << 25;
 
 /// The light transport algorithm and its settings. The switches change the noise, not what the picture converges to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -79,7 +79,7 @@ impl Default for Integrator {
             shadow_rays: 1,
             mis: Mis::Power,
             distance: None,
-            connections: 1,
+            connections: 2,
             strategy: None,
             weighted: true,
             photons: None,

@@ -8,7 +8,7 @@ use crate::support::{Folder, mean};
 fn every_command_runs_and_every_scene_is_shown() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let read = |page: &str| std::fs::read_to_string(root.join(page)).unwrap();
-    let pages = ["README.md", "docs/guide.md", "docs/integrators.md"].map(read).join("\n");
+    let pages = ["README.md", "docs/guide.md", "docs/integrators.md", "docs/hard-light.md"].map(read).join("\n");
     let commands = pages.lines().filter_map(|line| line.strip_prefix("    ")).filter(|line| line.contains(" scenes/"));
     let mut shown = Vec::new();
     for command in commands {

@@ -2,10 +2,9 @@
 
 use super::bidirectional::weight_of_found;
 use super::{Flow, Weighing, vertex};
-use crate::geometry::Ray;
 use crate::math::Rgb;
 use crate::stage::{stage, texture};
-use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SKY_PDF, SURFACE, WEIGHING};
+use crate::wave::scratch::{FOUND, HIT, OBJECT, ONWARD, PATH, RAY, SKY_PDF, SURFACE, WEIGHING};
 use crate::wave::{Class, Group, Lane};
 use crate::{NONE, SceneView};
 
@@ -58,7 +57,7 @@ stage!(
         let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);
         let light_pdf = if light.probability > 0.0 { light.probability * pdf_solid_angle } else { 0.0 };
         find(scene, lane, light.color * tint, light_pdf);
-        add(scene, lane, flow, || light.ray_density(&scene.round.bounds, surface.normal, 0.0));
+        add(scene, lane, flow, || light.ray_density(surface.normal, 0.0, 1.0));
     }
 );
 
@@ -66,6 +65,7 @@ stage!(
 #[inline(always)]
 pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group, flow: Flow) {
     if scene.environment.is_mapped() {
+        group.run(AimAtSky);
         if !scene.sky_motion.is_empty() {
             group.run(TurnAgainstSky);
         }
@@ -83,15 +83,20 @@ fn find_sky(scene: &SceneView, lane: &mut Lane, (radiance, pdf_solid_angle): (Rg
 }
 
 stage!(
+    fn AimAtSky(_: &SceneView, lane: &mut Lane) {
+        lane.set(ONWARD, lane.get(RAY).direction);
+    }
+);
+
+stage!(
     fn TurnAgainstSky(scene: &SceneView, lane: &mut Lane) {
-        let ray = lane.get(RAY);
-        lane.set(RAY, Ray { direction: scene.sky_turn(ray.time).to_local(ray.direction), ..ray });
+        lane.set(ONWARD, scene.sky_turn(lane.get(RAY).time).to_local(lane.get(ONWARD)));
     }
 );
 
 stage!(
     fn FindSkyMap(scene: &SceneView, lane: &mut Lane) {
-        let found = scene.environment.look_up(&scene.textures, lane.get(RAY).direction);
+        let found = scene.environment.look_up(&scene.textures, lane.get(ONWARD));
         find_sky(scene, lane, found);
     }
 );
@@ -105,7 +110,7 @@ stage!(
 stage!(
     #[scalar]
     fn AddSky(scene: &SceneView, lane: &mut Lane, flow: Flow) {
-        let pdf_solid_angle = lane.get(SKY_PDF);
-        add(scene, lane, flow, || pdf_solid_angle / scene.round.bounds.cross_section());
+        let (pdf_solid_angle, ray) = (lane.get(SKY_PDF), lane.get(RAY));
+        add(scene, lane, flow, || pdf_solid_angle / scene.round.target.area_a_ray(ray.origin, ray.direction));
     }
 );

@@ -19,7 +19,7 @@ mod view;
 pub use bidirectional::{Carry, Emit, Join, LightVertex, Marks, NearSide, Rivals, Scales, Strategy, Trail};
 pub use classify::Settle;
 pub use media::{Dim, Fly};
-pub use metropolis::{Chain, Chains, Proposal, State, Verdict};
+pub use metropolis::{Chain, Chains, Emphasis, Proposal, State, Verdict};
 pub use mis::{Heuristic, Weighing};
 pub use path::Shade;
 pub use photon::Gather;

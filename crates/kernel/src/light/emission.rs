@@ -3,20 +3,10 @@
 use core::f32::consts::{PI, TAU};
 
 use super::area::{self, AreaPoint};
-use super::{Light, LightKind, LightSample, point};
+use super::{Light, LightKind, LightSample, Target, point};
 use crate::SceneView;
 use crate::geometry::{ROUNDING, Ray};
 use crate::math::{Direction, Frame, Rgb, Vec3, sin_cos_turns, square, warp};
-
-/// A sphere around everything in the scene.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub struct Bounds {
-    /// Its centre.
-    pub center: Vec3,
-    /// Its radius.
-    pub radius: f32,
-}
 
 /// A sampled ray of light.
 #[derive(Clone, Copy, Debug)]
@@ -48,12 +38,13 @@ impl Light {
     }
 
     /// The density of its rays among those of all lights, for a unit area and a unit solid angle that face them.
-    /// A delta counts as 1. `normal` is that of its surface, and `sky_pdf` the density of the direction in the sky.
+    /// A delta counts as 1. `normal` is that of its surface, `sky_pdf` the density of the direction in the sky, and
+    /// `area_a_ray` that of the [`Target`].
     #[inline(always)]
-    pub fn ray_density(&self, bounds: &Bounds, normal: Vec3, sky_pdf: f32) -> f32 {
+    pub fn ray_density(&self, normal: Vec3, sky_pdf: f32, area_a_ray: f32) -> f32 {
         let of_surface = area::pdf_area(self, normal) / (PI * (1 + self.both_sides) as i32 as f32);
         let of_near = if self.kind.is_in(LightKind::DELTA) { 1.0 / (TAU * self.cone_depth()) } else { of_surface };
-        let of_distant = if self.kind == LightKind::ENVIRONMENT { sky_pdf } else { 1.0 } / bounds.cross_section();
+        let of_distant = if self.kind == LightKind::ENVIRONMENT { sky_pdf } else { 1.0 } / area_a_ray;
         self.probability * if self.kind.is_in(LightKind::DISTANT) { of_distant } else { of_near }
     }
 
@@ -74,22 +65,14 @@ impl Light {
     }
 }
 
-impl Bounds {
-    /// The area of the disk from which distant light starts.
-    #[inline(always)]
-    pub fn cross_section(&self) -> f32 {
-        PI * square(self.radius)
-    }
-}
-
 impl SceneView<'_> {
     /// Samples a ray of a light's, which is as it is at `time`.
-    /// Light from infinitely far away starts on a disk that covers `bounds`.
+    /// Light from infinitely far away starts on the disk of `target`.
     #[inline(always)]
     pub fn sample_emission(
         &self,
         light: &Light,
-        bounds: Bounds,
+        target: &Target,
         time: f32,
         place: [f32; 2],
         side: f32,
@@ -102,12 +85,12 @@ impl SceneView<'_> {
                 let turned = self.sky_turn(time).to_world(sample.direction);
                 LightSample { direction: if self.sky_motion.is_empty() { sample.direction } else { turned }, ..sample }
             } else {
-                point::sample(light, bounds.center)
+                point::sample(light, target.center)
             };
-            let offset = Frame::around(sample.direction).to_world(warp::disk(place).extend(1.0));
-            let area = bounds.cross_section();
+            let origin = target.start(sample.direction, place);
+            let area = target.area_a_ray(origin, sample.direction);
             Emission {
-                ray: ray(bounds.center + offset * bounds.radius, -sample.direction),
+                ray: ray(origin, -sample.direction),
                 weight: sample.weight * area,
                 pdf_area: 1.0 / area,
                 pdf_solid_angle: sample.pdf_solid_angle,
@@ -120,7 +103,7 @@ impl SceneView<'_> {
             Emission {
                 // The step keeps a light that lies in a surface from being hidden by it.
                 ray: ray(
-                    centre + direction * (64.0 * ROUNDING * (centre.abs().max_element() + bounds.radius)),
+                    centre + direction * (64.0 * ROUNDING * (centre.abs().max_element() + target.radius)),
                     direction,
                 ),
                 weight: light.color * self.light_tint(light, slide) * (share * TAU * depth),

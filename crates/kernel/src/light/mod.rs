@@ -6,10 +6,12 @@ mod environment;
 pub mod point;
 mod pose;
 pub mod sphere;
+mod target;
 
 use bytemuck::{Pod, Zeroable};
-pub use emission::{Bounds, Emission};
+pub use emission::Emission;
 pub use environment::Environment;
+pub use target::Target;
 
 use crate::geometry::{Hit, Object, Surface, triangle};
 use crate::math::{Affine, Rgb, Vec3};

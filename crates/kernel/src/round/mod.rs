@@ -17,7 +17,7 @@ pub use splat::Splats;
 use crate::Buffer;
 use crate::bsdf::Parameters;
 use crate::integrator::{Chains, LightVertex};
-use crate::light::Bounds;
+use crate::light::Target;
 use crate::math::Rgb;
 
 /// The entries of [`Round::counters`].
@@ -46,8 +46,8 @@ pub struct Round {
     pub time: f32,
     /// What it takes for granted of the other rounds.
     pub counts: Counts,
-    /// A sphere around everything that scatters light from infinitely far away.
-    pub bounds: Bounds,
+    /// Where light from infinitely far away is aimed. Its radius is also the weights' unit of length.
+    pub target: Target,
     /// How large a pixel is.
     pub footprint: Footprint,
     /// The radiance of each sample of the batch.

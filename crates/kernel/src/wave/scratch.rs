@@ -106,7 +106,7 @@ layout! {
     SCATTERED: BsdfSample,
     /// The point drawn before `POINT`.
     OTHER_POINT: [f32; 4],
-    /// A direction in the model's frame, for which both densities are wanted.
+    /// A direction in the model's frame for which both densities are wanted, or one in the sky's.
     ONWARD: Vec3,
     /// The density of turning back from `ONWARD` to `VIEW`.
     REVERSE_PDF: f32,

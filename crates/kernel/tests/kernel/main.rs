@@ -7,5 +7,6 @@ mod filter;
 mod functions;
 mod mis;
 mod sampler;
+mod strategies;
 mod support;
 mod warp;

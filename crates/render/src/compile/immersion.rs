@@ -57,7 +57,8 @@ pub fn medium_at(scene: &SceneView, geometry: &Geometry, point: Vec3) -> u32 {
     around.min_by(|a, b| a.nearest[0].0.total_cmp(&b.nearest[0].0)).map_or(scene.media.atmosphere, |walls| walls.medium)
 }
 
-fn distance_to(scene: &SceneView, primitive: u32, ray: &Ray) -> Option<f32> {
+/// To the nearest crossing ahead.
+pub fn distance_to(scene: &SceneView, primitive: u32, ray: &Ray) -> Option<f32> {
     let primitive = scene.primitives.at(primitive);
     let distances = match primitive.quadric() {
         Some(quadric) => scene.quadrics.at(quadric).crossings(ray),

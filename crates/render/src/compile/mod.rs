@@ -6,6 +6,7 @@ mod deforming;
 mod distribution;
 mod emitters;
 mod environment;
+mod focus;
 mod geometry;
 mod groups;
 mod immersion;
@@ -35,6 +36,7 @@ mod volumes;
 use bytemuck::Zeroable;
 use etendue_kernel::film::Filter;
 use etendue_kernel::geometry::Object;
+use etendue_kernel::light::LightKind;
 use etendue_kernel::math::Affine;
 use etendue_kernel::sampler::Sampler;
 use etendue_kernel::{Features, SceneView, Table};
@@ -121,7 +123,7 @@ impl Compiled {
             materials,
             sky,
         };
-        compiled.immerse_camera();
+        compiled.look_around();
         let mut host = Host::default();
         compiled.view(&mut host);
         summary.bytes = host.0 as u64;
@@ -138,14 +140,21 @@ impl Compiled {
             return Err(Error::Scene(format!("frame {frame} is not within {MAX_FRAME:e} of 0")));
         }
         self.shot = self.script.shoot(frame, &mut self.geometry, &mut self.sky, summary)?;
-        self.immerse_camera();
+        self.look_around();
         Ok(self.shot.geometry_moved)
     }
 
-    fn immerse_camera(&mut self) {
+    /// Finds the camera's medium, and where distant light is best aimed.
+    fn look_around(&mut self) {
         let eye = self.shot.camera.placement.to_world.origin;
         let found = || immersion::medium_at(&self.view(&mut Host::default()), &self.geometry, eye);
         self.media.at_camera = self.media.named_at_camera.unwrap_or_else(found);
+        let is_far_lit = self.shot.features.has_light(LightKind::DISTANT);
+        if let Some(mut plan) = self.shot.plan.filter(|plan| is_far_lit && plan.light.is_some()) {
+            let scene = self.view(&mut Host::default());
+            plan.round.target = focus::target(&scene, &self.geometry, self.order, plan.round.target);
+            self.shot.plan = Some(plan);
+        }
     }
 
     /// The scene as a kernel that reads `memory` sees it.

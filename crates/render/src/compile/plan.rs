@@ -2,7 +2,7 @@
 
 use etendue_kernel::camera::Camera;
 use etendue_kernel::integrator::{Flow, Hemisphere, Heuristic, Settings};
-use etendue_kernel::light;
+use etendue_kernel::light::Target;
 use etendue_kernel::round::{Counts, Footprint, Round};
 use etendue_scene::{Integrator, Method, Mutate, SamplePattern, Scene};
 
@@ -122,7 +122,7 @@ fn round(Frame { camera, bounds, .. }: &Frame) -> Round {
     let slope = camera.perspective * pitch / axes.z.length();
     let at_eye = if slope > 0.0 { slope * 1e-6 * radius } else { pitch };
     let footprint = Footprint { eye: axes.origin, at_eye, slope };
-    Round { bounds: light::Bounds { center, radius }, footprint, ..Round::default() }
+    Round { target: Target::even(center, radius), footprint, ..Round::default() }
 }
 
 fn merging(integrator: &Integrator, order: PixelOrder, footprint: &Footprint) -> Merging {
@@ -131,9 +131,9 @@ fn merging(integrator: &Integrator, order: PixelOrder, footprint: &Footprint) ->
     /// The widest angle of a search, as the camera sees it; the grid's cost grows quickly beyond it.
     const WIDEST: f32 = 0.03;
     let (radius, alpha, fewest_paths) = match integrator.method {
-        Method::Vcm => (1.0, 0.75, 1),
+        Method::Vcm => (0.5, 0.75, 1),
         Method::Photon => (2.0, 0.75, 1024),
-        _ => (3.0, 2.0 / 3.0, 1024),
+        _ => (2.0, 2.0 / 3.0, 1024),
     };
     // In a tiny picture, a few pixels would blur all of it.
     let radius = integrator.radius.unwrap_or(f32::min(radius, order.width.max(order.height) as f32 / 50.0));

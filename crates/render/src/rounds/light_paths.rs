@@ -55,7 +55,7 @@ pub struct LightPaths {
 impl LightPaths {
     /// For rounds of which so many paths leave vertices, and so many leave photons.
     pub fn new(rig: &mut dyn Rig, settings: Settings, cached: u32, merged: u32) -> Result<Self, Error> {
-        let cell_bits = (2 * merged).next_power_of_two().ilog2().max(12);
+        let cell_bits = (ROOM_A_PATH * merged).next_power_of_two().ilog2().max(12);
         Ok(Self {
             settings,
             cached,

@@ -2,16 +2,17 @@
 
 use bytemuck::Zeroable;
 use etendue_kernel::SceneView;
-use etendue_kernel::integrator::{Chain, Chains, Proposal, Settings, Verdict};
+use etendue_kernel::integrator::{Chain, Chains, Emphasis, Proposal, Settings, Verdict};
 use etendue_kernel::math::Rgb;
 use etendue_kernel::round::Chore;
 use etendue_kernel::sampler::hash::{mix, to_unit};
 
+use super::bootstrap::{self, Find, MOST_TILES, Survey};
 use super::light_paths::Vertices;
 use super::plan::Mutation;
 use super::rig::{Array, Rig, numbered};
 use crate::Error;
-use crate::film::Tally;
+use crate::film::{PixelOrder, Tally};
 
 /// The fractions of its multiples are spread evenly, however many are taken.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;
@@ -25,14 +26,23 @@ pub struct Metropolis {
     vertices: Vertices,
     /// The steps of the bootstrap.
     bootstrap: u64,
-    /// The mean brightness that it found, once it is done.
-    brightness: Option<f64>,
+    /// What it found, once it is done.
+    survey: Option<Survey>,
+    order: PixelOrder,
+    factors: Array<f32>,
+    tiles: [u32; 2],
     mutations: u64,
     large_steps: u64,
 }
 
 impl Metropolis {
-    pub fn new(rig: &mut dyn Rig, mutation: Mutation, light: Option<Settings>, count: u32) -> Result<Self, Error> {
+    pub fn new(
+        rig: &mut dyn Rig,
+        mutation: Mutation,
+        light: Option<Settings>,
+        count: u32,
+        order: PixelOrder,
+    ) -> Result<Self, Error> {
         Ok(Self {
             mutation,
             light,
@@ -40,7 +50,10 @@ impl Metropolis {
             points: Array::new(rig, 2 * Chains::PAGE * count)?,
             vertices: Vertices::new(rig, if mutation.multiplexed { count } else { 0 })?,
             bootstrap: mutation.bootstrap(count).div_ceil(count).into(),
-            brightness: None,
+            survey: None,
+            order,
+            factors: Array::new(rig, MOST_TILES * MOST_TILES)?,
+            tiles: [1; 2],
             mutations: 0,
             large_steps: 0,
         })
@@ -56,7 +69,7 @@ impl Metropolis {
         go_on: &dyn Fn() -> bool,
     ) -> Result<Option<u64>, Error> {
         let mut stepper = Stepper { rig, scene, radiance, rays: 0 };
-        if self.brightness.is_none() && !self.start(&mut stepper, go_on)? {
+        if self.survey.is_none() && !self.start(&mut stepper, go_on)? {
             return Ok(None);
         }
         let (chains, end) = (u64::from(self.chains.len()), self.mutations + u64::from(mutations));
@@ -77,24 +90,36 @@ impl Metropolis {
     /// Draws each chain's first state from independent samples, in proportion to their brightness, which leaves no
     /// start-up bias (Veach 1997, section 11.3.1).
     fn start(&mut self, stepper: &mut Stepper, go_on: &dyn Fn() -> bool) -> Result<bool, Error> {
-        let (count, mut total, mut ends) = (self.chains.len(), 0.0, Vec::new());
+        let (count, mut finds) = (self.chains.len(), Vec::new());
         for step in 0..self.bootstrap {
             if !go_on() {
                 return Ok(false);
             }
             self.step(stepper, step, 0, count, (Proposal::Large, Verdict::Measure))?;
-            for value in stepper.radiance.read(stepper.rig, count)? {
-                total += f64::from(Chains::brightness_of(value));
-                ends.push(total);
-            }
+            let proposals = self.chains.read(stepper.rig, count)?.into_iter().map(|chain| chain.proposed);
+            let samples = (step as u32 * count..).zip(proposals).map(|(number, state)| Find { number, state });
+            finds.extend(samples.filter(|find| find.state.value.mean() > 0.0));
         }
+        let (factors, tiles) = bootstrap::emphasis(&finds, self.order);
+        let size = stepper.scene.round.splats.size();
+        let brightness = |find: &Find| Emphasis::brightness_by(&find.state, size, tiles, |tile| factors[tile as usize]);
+        let lit: Vec<f32> = finds.iter().map(brightness).collect();
+        self.factors.write(stepper.rig, &factors)?;
+        (self.tiles, self.survey) = (tiles, Some(Survey::of(&lit, self.bootstrap * u64::from(count))));
+
+        let mut total = 0.0;
+        let end = |&brightness: &f32| {
+            total += f64::from(brightness);
+            total
+        };
+        let ends: Vec<f64> = lit.iter().map(end).collect();
         let shift = f64::from(to_unit(mix(stepper.scene.sampler.seed[0] ^ 1)));
         let chain = |number: u32| {
             let target = (shift + f64::from(number) * GOLDEN).fract() * total;
-            Chain { origin: ends.partition_point(|&end| end <= target) as u32, ..Chain::zeroed() }
+            let find = finds.get(ends.partition_point(|&end| end <= target));
+            Chain { origin: find.map_or(0, |find| find.number), ..Chain::zeroed() }
         };
         self.chains.write(stepper.rig, &(0..count).map(chain).collect::<Vec<_>>())?;
-        self.brightness = Some(total / ends.len() as f64);
         self.step(stepper, 0, 0, count, (Proposal::Origin, Verdict::Adopt))?;
         Ok(true)
     }
@@ -107,7 +132,7 @@ impl Metropolis {
         count: u32,
         (proposal, verdict): (Proposal, Verdict),
     ) -> Result<(), Error> {
-        let mut scene = **scene;
+        let (mut scene, survey) = (**scene, self.survey.unwrap_or_default());
         scene.round.chains = Chains {
             chains: self.chains.buffer(),
             points: self.points.buffer(),
@@ -115,7 +140,9 @@ impl Metropolis {
             step,
             multiplexed: self.mutation.multiplexed,
             mutation_size: self.mutation.size,
-            brightness: self.brightness.unwrap_or(0.0) as f32,
+            brightness: survey.mean as f32,
+            ceiling: survey.ceiling,
+            emphasis: Emphasis { factors: self.factors.buffer(), tiles: self.tiles },
             large_share: self.mutation.large_share(),
         };
         scene.round.cache = self.vertices.cache(if self.light.is_some() { self.chains.len() } else { 0 });
@@ -128,12 +155,15 @@ impl Metropolis {
         rig.chore(&scene, Chore::Judge(verdict), count)
     }
 
-    /// Every large step is one more sample of the picture's brightness, so that goes on converging.
+    /// Chains tell only how light is spread; how much there is comes from the bootstrap and all large steps since.
+    /// The two are matched on the brightness below the ceiling (bridge sampling; Meng and Wong 1996). A plain mean would
+    /// let one lucky sample of a tiny lamp brighten the whole picture.
     pub fn tally(&self, rig: &mut dyn Rig) -> Result<Tally, Error> {
-        let (first_guess, samples) = (self.brightness.unwrap_or(0.0), self.bootstrap * u64::from(self.chains.len()));
-        let found: f64 = self.chains.read(rig, u32::MAX)?.iter().map(|chain| chain.brightness).sum();
-        let brightness = (first_guess * samples as f64 + found) / (samples + self.large_steps) as f64;
-        let gain = if first_guess > 0.0 { brightness / first_guess } else { 1.0 };
+        let (survey, chains) = (self.survey.unwrap_or_default(), self.chains.read(rig, u32::MAX)?);
+        let samples = self.bootstrap * u64::from(self.chains.len()) + self.large_steps;
+        let found = (survey.found + chains.iter().map(|chain| chain.found).sum::<f64>()) / samples as f64;
+        let covered = chains.iter().map(|chain| chain.covered).sum::<f64>() / self.mutations as f64;
+        let gain = if survey.mean > 0.0 && covered > 0.0 { found / (covered * survey.mean) } else { 1.0 };
         Ok(Tally { samples: [self.mutations, self.large_steps], gain })
     }
 }

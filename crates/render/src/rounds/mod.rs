@@ -3,6 +3,7 @@
 //! Each batch of the schedule is one or more rounds. Their order of work is here once, for any [`Rig`].
 //! A batch that has begun is always finished, since its splats cannot be taken back.
 
+mod bootstrap;
 mod canvas;
 mod light_paths;
 mod metropolis;
@@ -88,7 +89,7 @@ impl<'a> Rounds<'a> {
         let paths = match (plan.work, plan.light) {
             (Work::Mutation(mutation), light) => {
                 scene.sampler.pattern = Pattern::Metropolis;
-                Paths::Mutated(Box::new(Metropolis::new(rig, mutation, light, paths)?))
+                Paths::Mutated(Box::new(Metropolis::new(rig, mutation, light, paths, plan.order)?))
             }
             (_, None) => Paths::CameraOnly,
             (_, Some(light)) => {

@@ -68,8 +68,9 @@ impl Mutation {
         self.bootstrap.unwrap_or((64 * chains).clamp(1 << 18, 1 << 24))
     }
 
+    /// A chain's samples are alike, so a large step is worth several of them.
     pub fn large_share(&self) -> f32 {
-        self.large_steps
+        4.0 * self.large_steps
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whole renders against closed forms, quadrature and each other.
 
 mod accelerators;
+mod bidirectional;
 mod camera;
 mod classic_materials;
 mod deformation;
@@ -12,6 +13,7 @@ mod integrators;
 mod lamps;
 mod lights;
 mod materials;
+mod media;
 mod motion;
 mod precision;
 mod principled;

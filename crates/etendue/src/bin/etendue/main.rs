@@ -12,6 +12,7 @@ mod interrupt;
 mod job;
 mod outputs;
 mod progress;
+mod pyramid;
 mod render;
 mod sequence;
 mod settings;

@@ -1,12 +1,13 @@
 //! `etendue render`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use etendue::{Device, Picture};
 
 use crate::failure::Failure;
 use crate::frames::{self, Frames};
 use crate::job::{self, Source};
+use crate::pyramid::Pyramid;
 use crate::sequence::Sequence;
 use crate::settings::{Budget, Settings};
 use crate::stats::Stats;
@@ -26,6 +27,9 @@ pub struct Arguments {
     /// Print the paths of one pixel instead of rendering: 4 of them, or as many as --spp says
     #[arg(long, value_name = "X,Y", value_parser = trace_pixel::parse, conflicts_with_all = ["outputs", "stats", "time"])]
     trace_pixel: Option<[u32; 2]>,
+    /// With `bdpt`, also write the picture of each strategy, with and without its weight, as one pyramid
+    #[arg(long, value_name = "FILE", value_parser = values::picture_path(), conflicts_with_all = ["frames", "turntable", "trace_pixel"])]
+    pyramid: Option<PathBuf>,
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
@@ -49,7 +53,7 @@ impl Arguments {
         if let Some(range) = self.frames.range() {
             files = range.flat_map(|frame| files.iter().map(move |path| frames::numbered(path, frame, ""))).collect();
         }
-        files.extend(self.stats.clone());
+        files.extend(self.stats.iter().chain(&self.pyramid).cloned());
         files
     }
 }
@@ -64,7 +68,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (mut source, tag) = load(&arguments)?;
     arguments.frames.prepare(&mut source.scene)?;
     let inputs = std::mem::take(&mut source.files);
-    let job = source.compile(arguments.settings.device)?;
+    let mut job = source.compile(arguments.settings.device)?;
+    let pyramid = arguments.pyramid.as_ref().map(|_| Pyramid::of(&job)).transpose()?;
     let limit = arguments.budget.limit(job.sampler.spp);
     interrupt::defer();
     console::status(&format!(
@@ -85,16 +90,21 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         console::warn("interrupted before the first sample, so nothing is written");
         return Err(Failure::Interrupted);
     }
-    let (stats, interrupted) = (Stats::new(&job, &film, seconds), film.interrupted());
+    let (stats, display) = (Stats::new(&job, &film, seconds), job.display);
     console::status(&stats.summary());
-    let display = job.display;
+    let pyramid = pyramid.map(|pyramid| pyramid.render(&mut job, film.spp().max(1))).transpose()?;
+    let pyramid = pyramid.map(|pyramid| pyramid.shown(display));
+    let interrupted = film.interrupted() || (pyramid.is_some() && interrupt::requested());
     drop(job);
     let picture = Picture::from(&film).shown(display);
     drop(film);
 
     let files = arguments.files(tag);
-    let is_stats = |path: &Path| arguments.stats.as_deref() == Some(path);
-    outputs::write_all(&files, |path| if is_stats(path) { stats.save(path) } else { picture.save(path) })?;
+    outputs::write_all(&files, |path| match &pyramid {
+        _ if arguments.stats.as_deref() == Some(path) => stats.save(path),
+        Some(pyramid) if arguments.pyramid.as_deref() == Some(path) => pyramid.save(path),
+        _ => picture.save(path),
+    })?;
     if interrupted { Err(Failure::Interrupted) } else { Ok(()) }
 }
 

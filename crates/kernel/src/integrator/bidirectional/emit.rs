@@ -85,10 +85,10 @@ stage!(
 
 #[inline(always)]
 fn leave(scene: &SceneView, lane: &mut Lane, light: &Light, emission: crate::light::Emission) {
-    let (path, trail, unit) = (lane.get(PATH), lane.get(TRAIL), square(scene.round.bounds.radius));
+    let (path, trail, unit) = (lane.get(PATH), lane.get(TRAIL), square(scene.round.target.radius));
     let (is_near, is_delta) = (!light.kind.is_in(LightKind::DISTANT), light.kind.is_in(LightKind::DELTA));
     let is_cone = light.kind == LightKind::SPHERE;
-    let ray_density = light.ray_density(&scene.round.bounds, emission.normal, emission.pdf_solid_angle) * unit;
+    let ray_density = light.ray_density(emission.normal, emission.pdf_solid_angle, 1.0 / emission.pdf_area) * unit;
     // A light sample's density without the squared distance, or without the cone's.
     let cosine = emission.normal.dot(emission.ray.direction).abs();
     let near = if is_delta { unit } else { emission.pdf_area * unit / cosine };
@@ -127,7 +127,7 @@ stage!(
     fn LeaveAnyLight(scene: &SceneView, lane: &mut Lane) {
         let (light, (place, aim, side)) = (lane.get(LIGHT), squares(lane));
         if !light.kind.is_in(LightKind::FLAT) || light.texture != NONE {
-            let emission = scene.sample_emission(&light, scene.round.bounds, lane.get(RAY).time, place, side, aim);
+            let emission = scene.sample_emission(&light, &scene.round.target, lane.get(RAY).time, place, side, aim);
             leave(scene, lane, &light, emission);
         }
     }

@@ -82,12 +82,13 @@ stage!(
 stage!(
     fn JoinLight(scene: &SceneView, lane: &mut Lane, number: u32, opaque: bool) {
         let (light, sample, response) = (lane.get(LIGHT), lane.get(LIGHT_SAMPLE), lane.get(RESPONSE));
-        let (surface, path, trail, bounds) = (lane.get(SURFACE), lane.get(PATH), lane.get(TRAIL), &scene.round.bounds);
+        let (surface, path, trail, target) = (lane.get(SURFACE), lane.get(PATH), lane.get(TRAIL), &scene.round.target);
         let picks = light.probability * scene.settings.light_samples as f32;
         let is_delta = light.kind.is_in(LightKind::DELTA);
         let of_delta = if light.kind == LightKind::DIRECTIONAL { 1.0 } else { square(sample.distance) };
         let light_pdf = picks * if is_delta { of_delta } else { sample.pdf_solid_angle };
-        let ray_density = light.ray_density(bounds, sample.normal, sample.pdf_solid_angle) * square(bounds.radius);
+        let area_a_ray = target.area_a_ray(surface.position, sample.direction);
+        let ray_density = light.ray_density(sample.normal, sample.pdf_solid_angle, area_a_ray) * square(target.radius);
 
         let (scales, pdf_area) = (scene.scales(), ray_density * surface.cosine(sample.direction) / light_pdf);
         let camera_side = scales.side(trail.rivals, scene.merge_area(&surface), lane.get(REVERSE_PDF), pdf_area);
@@ -111,7 +112,7 @@ stage!(
 pub(in crate::integrator) fn weight_of_found(scene: &SceneView, lane: &Lane, ray_density: f32) -> f32 {
     let (trail, weighing) = (lane.get(TRAIL), lane.get(WEIGHING));
     let (pdf, light_pdf) = (weighing.scatter_pdf_solid_angle, weighing.light_pdf_solid_angle);
-    let weight = scene.scales().found(trail.rivals, pdf, light_pdf, ray_density * square(scene.round.bounds.radius));
+    let weight = scene.scales().found(trail.rivals, pdf, light_pdf, ray_density * square(scene.round.target.radius));
     scene.weigh(&trail, 0, lane.get(PATH).bounces + 2, weight)
 }
 

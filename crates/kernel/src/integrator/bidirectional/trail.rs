@@ -103,7 +103,7 @@ impl SceneView<'_> {
     /// The square of a length, in the weights' unit.
     #[inline(always)]
     pub(super) fn area_of(&self, length: f32) -> f32 {
-        square(length * (1.0 / self.round.bounds.radius))
+        square(length * (1.0 / self.round.target.radius))
     }
 
     /// The `merge` of [`Scales`] at a vertex.

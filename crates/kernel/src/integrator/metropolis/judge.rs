@@ -10,7 +10,7 @@ use crate::sampler::hash::{derive, mix, to_unit};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Verdict {
-    /// Its value is left in its sample's radiance, for the bootstrap.
+    /// It only gets its value, for the bootstrap.
     Measure,
     /// It is accepted, as the first state.
     Adopt,
@@ -21,12 +21,6 @@ pub enum Verdict {
 }
 
 impl Chains {
-    /// What chains seek.
-    #[inline(always)]
-    pub fn brightness_of(value: Rgb) -> f32 {
-        value.mean()
-    }
-
     /// The chains' share of a state, by the balance heuristic against large steps (Kelemen et al., section 5).
     #[inline(always)]
     fn share(&self, brightness: f32) -> f32 {
@@ -44,15 +38,17 @@ impl Chains {
             chain.proposed.value = Rgb::BLACK;
         }
         if verdict == Verdict::Measure {
-            return round.radiance.set(index, chain.proposed.value);
+            return self.chains.set(number, chain);
         }
-        let (current, proposed) = (chain.current, chain.proposed);
-        let (old, new) = (Self::brightness_of(current.value), Self::brightness_of(proposed.value));
+        let (current, proposed, size) = (chain.current, chain.proposed, round.splats.size());
+        let (old, new) = (self.emphasis.brightness(&current, size), self.emphasis.brightness(&proposed, size));
         let acceptance = if old > 0.0 && verdict != Verdict::Adopt { min(new / old, 1.0) } else { 1.0 };
         let noise = mix(mix(mix(self.step as u32 ^ scene.sampler.seed[0]) ^ number) ^ proposed.key);
         if verdict != Verdict::Adopt {
             let large = f32::from(verdict == Verdict::LargeStep);
-            chain.brightness += f64::from(new * large);
+            let covered = |brightness: f32| min(self.ceiling / brightness, 1.0);
+            chain.found += f64::from(min(new, self.ceiling) * large);
+            chain.covered += f64::from((1.0 - acceptance) * covered(old) + acceptance * covered(new));
             let in_chain = |brightness: f32| self.brightness * self.share(brightness) / brightness;
             let splats = [
                 (0, current, old, (1.0 - acceptance) * in_chain(old)),

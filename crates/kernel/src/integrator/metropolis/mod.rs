@@ -5,11 +5,13 @@
 //! strategy. Every length has a chance, and numbers past the stored ones come from a key that large steps renew, so
 //! there is no limit on depth.
 
+mod emphasis;
 mod judge;
 mod primary;
 mod propose;
 
 use bytemuck::{Pod, Zeroable};
+pub use emphasis::Emphasis;
 pub use judge::Verdict;
 pub(crate) use primary::Side;
 pub use propose::Proposal;
@@ -38,8 +40,10 @@ pub struct State {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Chain {
-    /// The sum of the brightness that its large steps found.
-    pub brightness: f64,
+    /// The sum of the brightness that its large steps found, each up to the [ceiling](Chains::ceiling).
+    pub found: f64,
+    /// The sum, over its states, of the share of their brightness that is below the ceiling.
+    pub covered: f64,
     /// Where it is.
     pub current: State,
     /// Where it might go.
@@ -64,10 +68,14 @@ pub struct Chains {
     pub step: u64,
     /// Whether a state has a light path and picks one strategy.
     pub multiplexed: bool,
-    /// The largest move of one number in a small step.
+    /// The largest move of a number, in a small step that moves them all.
     pub mutation_size: f32,
     /// The mean brightness that the bootstrap found.
     pub brightness: f32,
+    /// The brightness above which too few samples are found to tell how much there is.
+    pub ceiling: f32,
+    /// What makes a state bright.
+    pub emphasis: Emphasis,
     /// How much the large steps count as samples of their own, against the chains.
     pub large_share: f32,
 }

@@ -3,7 +3,7 @@
 use super::{Chain, Chains, State};
 use crate::SceneView;
 use crate::integrator::Strategy;
-use crate::math::{ONE_BELOW, Rgb, Vec2, exp, floor, min, sqrt, square, truncate};
+use crate::math::{ONE_BELOW, Rgb, Vec2, floor, max, min, sqrt, square, truncate};
 use crate::sampler::hash::{derive, mix, to_unit};
 use crate::sampler::{Purpose, SampleId, sobol};
 
@@ -32,12 +32,29 @@ fn pick_bounces(uniform: f32, most: u32) -> (u32, f32) {
     (bounces, square(SCALE / (past * (past + 1.0))) * (2.0 * past + 1.0) / covered)
 }
 
-/// Kelemen's mutation: a step to either side whose size is spread evenly over four octaves.
+/// A number up to `largest`, spread about evenly over so many octaves: the bits of a float are close to its logarithm.
 #[inline(always)]
-fn moved(value: f32, largest: f32, bits: u32) -> f32 {
-    let size = largest * exp(-4.0 * core::f32::consts::LN_2 * to_unit(bits));
-    let value = value + f32::from_bits(size.to_bits() | bits << 31);
-    min(value - floor(value), ONE_BELOW)
+fn up_to(largest: f32, octaves: u32, bits: u32) -> f32 {
+    f32::from_bits(largest.to_bits().wrapping_sub((bits >> 9) * octaves))
+}
+
+/// A small step. It moves each number to either side, by up to `size`, so it is as likely as its reverse.
+#[derive(Clone, Copy)]
+struct Move {
+    size: f32,
+    /// The first point that it moves.
+    first: u32,
+    /// 1 if it moves only that point's side of the path, else 0.
+    one_side: u32,
+}
+
+impl Move {
+    #[inline(always)]
+    fn apply(self, value: f32, place: u32, bits: u32) -> f32 {
+        let moved = value + f32::from_bits(up_to(self.size, 2, bits).to_bits() | bits << 31);
+        let applies = (place >= self.first) & ((place ^ self.first) & self.one_side == 0);
+        if applies { min(moved - floor(moved), ONE_BELOW) } else { value }
+    }
 }
 
 impl Chains {
@@ -47,13 +64,38 @@ impl Chains {
         let mut chain = self.chains.get(number);
         let fresh = self.step * u64::from(self.chains.len()) + u64::from(number);
         let id = scene.sampler.chain_sample_id(if proposal == Proposal::Origin { chain.origin.into() } else { fresh });
-        self.points.update(Self::page_start(number, 0), 2 * Self::PAGE, |pages| {
-            let Some((first, second)) = pages.split_at_mut_checked(Self::PAGE as usize) else { return };
-            let (current, proposed) = if chain.page == 0 { (first, second) } else { (second, first) };
-            let (Ok(current), Ok(proposed)) = ((&*current).try_into(), proposed.try_into()) else { return };
-            chain.proposed = self.fill(scene, &chain, id, proposal == Proposal::Small, current, proposed);
-        });
+        self.points.update(
+            Self::page_start(number, 0),
+            2 * Self::PAGE,
+            #[inline(always)]
+            |pages| {
+                let Some((first, second)) = pages.split_at_mut_checked(Self::PAGE as usize) else { return };
+                let (current, proposed) = if chain.page == 0 { (first, second) } else { (second, first) };
+                let (Ok(current), Ok(proposed)) = ((&*current).try_into(), proposed.try_into()) else { return };
+                chain.proposed = self.fill(scene, &chain, id, proposal == Proposal::Small, current, proposed);
+            },
+        );
         self.chains.set(number, chain);
+    }
+
+    /// Kelemen's step moves all numbers. The others keep the light's part of the path, which is the hard part to find,
+    /// and move the end at the camera much further. They keep the strategy too, so they may depend on it.
+    #[inline(always)]
+    fn choose_move(&self, strategy: Strategy, noise: u32) -> Move {
+        /// The share of small steps that move only that end, and how much further.
+        const END_STEPS: f32 = 0.6;
+        const END_SIZE: f32 = 6.0;
+        let whole = Move { size: up_to(self.mutation_size, 5, derive(noise, !0)), first: 0, one_side: 0 };
+        if !self.multiplexed || to_unit(derive(noise, !1)) >= END_STEPS {
+            return whole;
+        }
+        let first = match (strategy.light_vertices, strategy.camera_vertices) {
+            (0 | 1, _) => return Move { first: 1, ..whole },
+            (2, 1) => self.place(0, Purpose::Aim.number()) + 1,
+            (s, 1) => self.place(s - 3, Purpose::Scatter.number()) + 1,
+            _ => self.place(0, Purpose::Camera.number()),
+        };
+        Move { size: up_to(END_SIZE * self.mutation_size, 4, derive(noise, !0)), first, one_side: 1 }
     }
 
     #[inline(always)]
@@ -75,9 +117,10 @@ impl Chains {
         let used = (self.place(bounces.saturating_add(1), Purpose::Material.number()) + 15) & !15;
         let used = used.min(Self::PAGE) as usize;
         if is_small {
+            let step = self.choose_move(chain.current.strategy, noise);
             let numbers = proposed.as_flattened_mut().iter_mut().zip(current.as_flattened()).take(4 * used);
             for (axis, (proposed, &current)) in numbers.enumerate() {
-                *proposed = moved(current, self.mutation_size, derive(noise, axis as u32));
+                *proposed = step.apply(current, axis as u32 / 4, derive(noise, axis as u32));
             }
         } else {
             for (place, point) in proposed.iter_mut().take(used).enumerate() {
@@ -88,7 +131,7 @@ impl Chains {
 
         // The film is widened by what the filter reaches beyond it.
         let ([_, choice, time, _], [x, y, ..]) = (proposed[0], proposed[1]);
-        let (margin, size) = (crate::math::max(scene.filter.radius - 0.5, 0.0), scene.round.splats.size());
+        let (margin, size) = (max(scene.filter.radius - 0.5, 0.0), scene.round.splats.size());
         let wide = size + 2.0 * margin;
         // Lamps that are seen directly have one strategy, and without the lens there is none with t = 1.
         let strategies = if bounces == 0 { 1 } else { bounces + 1 + u32::from(scene.settings.joins_lens) };

@@ -75,6 +75,28 @@ obeys_the_laws!(plastic,
         .map(|(ior, color, specular, nonlinear)| Plastic::new(ior, color, specular, nonlinear)),
     extreme: pairs(&EXTREME_IORS, [false, true]).map(|(ior, nonlinear)| Plastic::new(ior, WHITE, WHITE, nonlinear)));
 
+/// A phase function has no cosine, so its reciprocity is plain symmetry.
+mod phase {
+    use super::*;
+    use crate::support::{assert_close, even_points};
+
+    const PHASES: [Phase; 4] =
+        [Phase { anisotropy: -0.7 }, Phase { anisotropy: 0.0 }, Phase { anisotropy: 1e-5 }, Phase { anisotropy: 0.95 }];
+    obeys_the_laws!(@each PHASES, samples_follow_the_density, weight_is_value_over_density, stays_finite);
+
+    #[test]
+    fn its_anisotropy_is_the_mean_cosine() {
+        for (phase, view) in PHASES.into_iter().zip(laws::views()) {
+            let light = |[_, u, v]: [f32; 3]| phase.sample(view, 0.0, [u, v], Transport::Radiance).light;
+            let mean = even_points(20_000).map(|point| f64::from(-view.dot(light(point)))).sum::<f64>() / 20_000.0;
+            assert_close(1.0 + mean as f32, 1.0 + phase.anisotropy, 1e-3, phase);
+            let onward = light([0.0, 0.3, 0.6]);
+            let pdf_solid_angle = phase.eval(view, onward, Transport::Radiance).pdf_solid_angle;
+            assert_close(phase.reverse_pdf_solid_angle(view, onward), pdf_solid_angle, 1e-4, phase);
+        }
+    }
+}
+
 /// Diffuse and specular colours, some of which sum past 1.
 const PAINTS: [(Rgb, Rgb); 4] = [(CLAY, Rgb::splat(0.04)), (CLAY, SKY), (BLACK, WHITE), (WHITE, WHITE)];
 

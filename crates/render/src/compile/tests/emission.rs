@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use etendue_kernel::SceneView;
-use etendue_kernel::light::{Bounds, Emission};
+use etendue_kernel::light::{Emission, Target};
 use etendue_kernel::math::warp;
 use glam::Vec3;
 
@@ -13,9 +13,9 @@ use crate::compile::Host;
 
 const SPOT: &str = "type = 'spot'\ndirection = [0, 0.6, 0.8]\nangle = 60\ninner_angle = 30";
 
-fn emit(scene: &SceneView, bounds: Bounds, [a, b, c, d, choice]: [f32; 5]) -> Emission {
+fn emit(scene: &SceneView, target: Target, [a, b, c, d, choice]: [f32; 5]) -> Emission {
     let light = scene.lights.at(scene.light_choice.search(&scene.light_branches, 0, choice));
-    let emission = scene.sample_emission(light, bounds, 0.0, [a, b], 0.5, [c, d]);
+    let emission = scene.sample_emission(light, &target, 0.0, [a, b], 0.5, [c, d]);
     Emission { weight: emission.weight * (1.0 / light.probability), ..emission }
 }
 
@@ -51,8 +51,8 @@ fn rays_carry_the_whole_power() {
     ];
     for (number, (scene, power)) in cases.into_iter().enumerate() {
         let compiled = compile(&scene);
-        let (scene, bounds) = (compiled.view(&mut Host::default()), Bounds { center: Vec3::ZERO, radius: 3.0 });
-        assert_close(mean(50_000, |point| emit(&scene, bounds, point).weight.r), power, 1e-3, number);
+        let (scene, target) = (compiled.view(&mut Host::default()), Target::even(Vec3::ZERO, 3.0));
+        assert_close(mean(50_000, |point| emit(&scene, target, point).weight.r), power, 1e-3, number);
     }
 }
 
@@ -69,7 +69,7 @@ fn light_tracing_agrees_with_direct_sampling() {
             sample.weight.r * normal.dot(sample.direction).max(0.0) * 4.0 * PI as f32 * RADIUS * RADIUS
         });
         let traced = mean(1_500_000, |point| {
-            let Emission { ray, weight, .. } = emit(&scene, Bounds { center: from + 0.2, radius: 0.7 }, point);
+            let Emission { ray, weight, .. } = emit(&scene, Target::even(from + 0.2, 0.7), point);
             let offset = from - ray.origin;
             weight.r * f32::from(offset.dot(ray.direction) > 0.0 && offset.cross(ray.direction).length() < RADIUS)
         });
@@ -80,9 +80,9 @@ fn light_tracing_agrees_with_direct_sampling() {
 #[test]
 fn rays_of_a_spot_follow_their_density() {
     let compiled = compile(&parse(&["[[lights]]", SPOT]));
-    let (scene, bounds) = (compiled.view(&mut Host::default()), Bounds { center: Vec3::ZERO, radius: 1.0 });
-    let pdf = emit(&scene, bounds, [0.5; 5]).pdf_solid_angle;
-    let direction = |rng: &mut fastrand::Rng| Some(emit(&scene, bounds, [(); 5].map(|()| rng.f32())).ray.direction);
+    let (scene, target) = (compiled.view(&mut Host::default()), Target::even(Vec3::ZERO, 1.0));
+    let pdf = emit(&scene, target, [0.5; 5]).pdf_solid_angle;
+    let direction = |rng: &mut fastrand::Rng| Some(emit(&scene, target, [(); 5].map(|()| rng.f32())).ray.direction);
     let in_cone = |direction: Vec3| f32::from(direction.dot(Vec3::new(0.0, 0.6, 0.8)) > 0.5);
     assert_eq!(chi_square::check(direction, |direction| pdf * in_cone(direction)), Ok(()));
 }
@@ -93,11 +93,11 @@ fn rays_of_a_lamp_report_the_densities_of_their_weight() {
     for Case { name, mut scene, .. } in lamps().into_iter().filter(|case| case.scene.groups.is_empty()) {
         scene.objects[0].emission = Some(etendue_scene::Texture::grey(1.0));
         let compiled = compile(&scene);
-        let (scene, bounds) = (compiled.view(&mut Host::default()), Bounds { center: Vec3::ZERO, radius: 1.0 });
+        let (scene, target) = (compiled.view(&mut Host::default()), Target::even(Vec3::ZERO, 1.0));
         let light = scene.lights.at(0);
-        let normal_at = |place| scene.sample_emission(light, bounds, 0.0, place, 0.5, [0.5; 2]).ray.direction;
+        let normal_at = |place| scene.sample_emission(light, &target, 0.0, place, 0.5, [0.5; 2]).ray.direction;
         let error = mean(200, |[a, b, c, d]| {
-            let emission = scene.sample_emission(light, bounds, 0.0, [a, b], 0.5, [c, d]);
+            let emission = scene.sample_emission(light, &target, 0.0, [a, b], 0.5, [c, d]);
             let cosine = emission.ray.direction.dot(normal_at([a, b]));
             let pdf_area = etendue_kernel::light::area::pdf_area(light, normal_at([a, b]));
             (emission.weight.r * pdf_area * emission.pdf_solid_angle - cosine).abs()
