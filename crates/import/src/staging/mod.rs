@@ -71,19 +71,20 @@ impl Staging {
     pub fn finish(mut self, scene: &mut Scene, overrides: &Overrides<'_>, file: &Path) -> Result<Vec<String>, Error> {
         let mut vertical = DVec3::Y;
         let lacks_lights = self.is_model && scene.environment.is_none() && scene.lights.is_empty();
-        let is_self_lit = lacks_lights && has_emitter(scene);
+        let is_self_lit = lacks_lights && !self.only_glows && has_emitter(scene);
         if self.frame {
             // What is lit from within, such as a Cornell box, has dark sides.
             framing::frame(scene, if is_self_lit { framing::HEAD_ON } else { framing::THREE_QUARTERS });
             overrides.repeat("camera", scene)?;
             let sight = scene.camera.look_at - scene.camera.position;
             if sight.try_normalize().and_then(|sight| sight.cross(scene.camera.up).try_normalize()).is_none() {
-                return Err(Location::new(file, Position::Whole).error("no camera can frame the scene: it is too large, too small or too far out, or is seen along `camera.up`"));
+                let cause = "no camera can frame the scene: its size is out of range, or it is seen along `camera.up`";
+                return Err(Location::new(file, Position::Whole).error(cause));
             }
             vertical = scene.camera.up.as_dvec3();
         }
-        if self.is_model && scene.environment.is_none() && scene.lights.is_empty() {
-            if !self.only_glows && has_emitter(scene) {
+        if lacks_lights {
+            if is_self_lit {
                 self.notes.push("The model is lit by its own emitters alone; `--environment studio` adds light".into());
             } else {
                 self.notes.push("The file has no light, so it gets studio lighting".into());
