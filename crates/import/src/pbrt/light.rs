@@ -8,7 +8,7 @@ use glam::{Affine2, DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::Builder;
 use super::color::LUMINANCE;
-use super::statement::Statement;
+use super::statement::{Parameter, Statement};
 use super::texture::{image, within_unit_square};
 use crate::Error;
 
@@ -136,6 +136,19 @@ impl Builder<'_> {
         }
         light.pass_over(&["nsamples", "samples"]);
         self.state.area_light = Some(Rc::new(light.clone()));
+        Ok(())
+    }
+
+    /// Our lamps shine whatever their opacity, and pbrt's only where they are there.
+    pub(super) fn mask_emission(&mut self, alpha: &Parameter, object: &mut Object) -> Result<(), Error> {
+        let opacity = self.opacity(alpha)?;
+        // The shape's material has the same texture, and asks for its mapping.
+        self.textures.mapping = None;
+        if opacity == Texture::grey(0.0) {
+            self.report.warn(&alpha.location, "a lamp with an `alpha` of 0 blocks no light, but can be seen");
+        } else {
+            object.emission = object.emission.take().map(|emission| emission.times(opacity));
+        }
         Ok(())
     }
 

@@ -121,14 +121,21 @@ impl Builder<'_> {
                 self.report.origins.push(["materials", &key], &self.names.definitions[index].statement.location);
             }
             if let Some(alpha) = alpha {
-                let alpha = clamped(self.texture_of(&alpha, Space::FloatTexture)?);
-                // Version 3 cuts a surface only where its alpha is 0.
-                material.opacity = material.opacity.times(if self.is_v3 { alpha.threshold(1e-6) } else { alpha });
+                material.opacity = material.opacity.times(self.opacity(&alpha)?);
             }
             self.uses.mappings.extend(self.textures.mapping.take().map(|mapping| (key.clone(), mapping)));
             self.scene.materials.insert(key, material);
         }
         Ok(())
+    }
+
+    /// Version 3 cuts a surface only where its alpha is 0.
+    pub(super) fn opacity(&mut self, alpha: &Parameter) -> Result<Texture, Error> {
+        Ok(match clamped(self.texture_of(alpha, Space::FloatTexture)?) {
+            Texture::Constant(alpha) if self.is_v3 => Texture::grey(alpha.0[0].ceil()),
+            alpha if self.is_v3 => alpha.threshold(1e-6),
+            alpha => alpha,
+        })
     }
 
     fn material(&mut self, index: usize, depth: usize) -> Result<Material, Error> {

@@ -55,6 +55,7 @@ impl Builder<'_> {
                 None => this.piece_area(object, statement),
             };
             self.emit(&light, &mut object, area)?;
+            statement.get("alpha").into_iter().try_for_each(|alpha| self.mask_emission(alpha, &mut object))?;
         } else if quadric.is_some() {
             // A mirror turns pbrt's quadrics inside out, though not the light that they give.
             object.flip_normals ^= self.state.transforms[0].matrix3.determinant() < 0.0;

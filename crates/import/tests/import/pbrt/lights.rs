@@ -3,7 +3,7 @@ use std::f32::consts::PI;
 use etendue_scene::{Falloff, Layout, Light, Texture};
 use glam::DVec3;
 
-use super::scene;
+use super::{material_of, scene};
 use crate::support::*;
 
 /// The colours of spectra are those that pbrt-v4 renders.
@@ -46,6 +46,15 @@ fn each_face_of_a_lamp_has_its_power() {
     let Some(Texture::Constant(radiance)) = scene.objects[0].emission else { panic!() };
     assert_near(radiance.0, [1.0 / PI; 3], 1e-6);
     assert!(scene.objects[0].two_sided_emission && scene.objects[1].emission.is_none());
+}
+
+#[test]
+fn alpha_dims_a_lamp_unless_it_is_0() {
+    for (alpha, radiance) in [(0.25, 0.25), (0.0, 1.0)] {
+        let scene = scene(&format!(r#"AreaLightSource "diffuse" Shape "disk" "float alpha" {alpha}"#));
+        assert_eq!(scene.objects[0].emission, Some(Texture::grey(radiance)));
+        assert_eq!(material_of(&scene, 0).opacity, Texture::grey(alpha));
+    }
 }
 
 #[test]
