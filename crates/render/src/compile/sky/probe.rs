@@ -71,7 +71,7 @@ impl Probe<'_> {
     #[inline(always)]
     fn mean(&self, direction: Vec3, step: f32) -> Rgb {
         if self.layout == Layout::EqualArea {
-            return self.equal_area_pixel(direction);
+            return self.color(self.equal_area_place(direction));
         }
         if direction.z > -0.6 {
             return self.color(self.place(direction));
@@ -85,14 +85,12 @@ impl Probe<'_> {
 
     /// Clarberg 2008, "Fast Equal-Area Mapping of the (Hemi)Sphere using SIMD".
     #[inline(always)]
-    fn equal_area_pixel(&self, direction: Vec3) -> Rgb {
+    fn equal_area_place(&self, direction: Vec3) -> Vec2 {
         let Vec3 { x, y, z } = direction.abs();
         let radius = sqrt((x * x + y * y) / (1.0 + z));
         let up = radius * atan2(y, x) * 2.0 * FRAC_1_PI;
         let quadrant = if direction.z < 0.0 { 1.0 - Vec2::new(up, radius - up) } else { Vec2::new(radius - up, up) };
-        let place = (quadrant.copysign(Vec2::new(direction.x, -direction.y)) + 1.0) * 0.5 * self.size;
-        let pixel = place.clamp(Vec2::ZERO, self.size - 1.0);
-        self.pixels[truncate(pixel.y) as usize * self.width + truncate(pixel.x) as usize]
+        (quadrant.copysign(Vec2::new(direction.x, -direction.y)) + 1.0) * 0.5 * self.size - 0.5
     }
 
     /// Where a direction is, in pixels from the centre of the first.
@@ -107,14 +105,17 @@ impl Probe<'_> {
         (Vec2::new(direction.x, -direction.y) * (radius / sine) + 1.0) * 0.5 * self.size - 0.5
     }
 
-    /// The bilinear blend of those of the four nearest pixels that lie within the rim.
+    /// The bilinear blend of those of the four nearest pixels that lie within the rim or the edges.
     #[inline(always)]
     fn color(&self, place: Vec2) -> Rgb {
         let corner = Vec2::new(floor(place.x), floor(place.y));
         let (mut sum, mut total) = (Rgb::BLACK, 0.0);
         for step in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
             let pixel = corner + step;
-            if ((2.0 * pixel + 1.0) / self.size - 1.0).length_squared() <= 1.0 {
+            let offset = (2.0 * pixel + 1.0) / self.size - 1.0;
+            let reach =
+                if self.layout == Layout::EqualArea { offset.abs().max_element() } else { offset.length_squared() };
+            if reach <= 1.0 {
                 let weight = (1.0 - (pixel - place).abs()).element_product() + 1e-9;
                 sum += self.pixels[truncate(pixel.y) as usize * self.width + truncate(pixel.x) as usize] * weight;
                 total += weight;

@@ -231,7 +231,7 @@ fn each_pixel_of_an_equal_area_map_shines_alike_from_its_place() {
         let direction = across.extend((1.0 - radius * radius).copysign(inside));
         let energy =
             over_cone(direction, 0.1, 300, radiance(&compile(&Scene { environment: Some(sky), ..parse(&[]) })));
-        assert_close(energy.x, 4.0 * PI / f64::from(SIDE * SIDE), 0.05, [column, row]);
+        assert_close(energy.x, 4.0 * PI / f64::from(SIDE * SIDE), 0.02, [column, row]);
     }
 }
 
