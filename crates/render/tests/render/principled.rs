@@ -127,10 +127,10 @@ fn bidirectional_methods_draw_what_the_path_tracer_does() {
     for kind in kinds {
         let mut scene = sized(made_of("sphere = {}", room, &format!("color = 0.8; {kind}")), 4, 4);
         (scene.camera.projection, scene.camera.fov) = (Projection::Perspective, 20.0);
-        let expected = render(&scene, 8192);
+        let expected = render(&scene, 2048);
         for method in [Method::Bdpt, Method::Vcm] {
             scene.integrator.method = method;
-            render(&scene, 8192).assert_like(&expected, 0.03, (method, kind));
+            render(&scene, 2048).assert_like(&expected, 0.03, (method, kind));
         }
     }
 }
