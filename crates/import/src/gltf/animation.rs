@@ -61,7 +61,7 @@ impl Channels {
     /// Those that change where a node is.
     pub fn moving(&self, node: usize) -> impl Iterator<Item = &Channel> {
         let all = self.0.range((node, Path::Translation)..=(node, Path::Scale));
-        all.map(|(_, channel)| channel).filter(|channel| !channel.is_constant())
+        all.map(|(_, channel)| channel).filter(|channel| !channel.is_constant)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The cameras of the scene that is shown.
 
-use etendue_scene::{Animation, Camera, CameraKeyframe, Film, Keyframe, Projection};
+use etendue_scene::{Animation, Camera, CameraKeyframe, Film, Filter, Keyframe, Projection};
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::fault::{Entry, Result, require};
@@ -46,12 +46,14 @@ fn lens(json: &json::Camera) -> Result<View> {
     require(camera.near >= 0.0 && camera.far.is_none_or(|far| far > camera.near), || {
         "znear must be from 0 to below zfar".into()
     })?;
-    Ok(View { camera, film: aspect.filter(|&aspect| aspect > 0.0).map(film), sampler: None })
+    Ok(View { camera, film: Some(film(aspect)), sampler: None })
 }
 
-/// The usual longer side, and the other to match.
-fn film(aspect: f32) -> Film {
-    let usual = Film::default();
+/// The usual longer side, and the other to match. Pixels are boxes, as in the rasterisers that glTF is made for, so
+/// nothing beyond the camera's frustum shows.
+pub fn film(aspect: Option<f32>) -> Film {
+    let usual = Film { filter: Filter::Box, ..Film::default() };
+    let Some(aspect) = aspect.filter(|&aspect| aspect > 0.0) else { return usual };
     let side = |share: f32| (usual.width as f32 * share.min(1.0)).round().max(1.0) as u32;
     Film { width: side(aspect), height: side(1.0 / aspect), ..usual }
 }

@@ -18,8 +18,9 @@ pub struct Channel {
     /// For each time a value or, of a spline, a tangent, a value and a tangent.
     values: Vec<f32>,
     /// The numbers in a value.
-    pub width: usize,
+    width: usize,
     pub interpolation: Interpolation,
+    pub is_constant: bool,
     is_rotation: bool,
 }
 
@@ -38,13 +39,15 @@ impl Channel {
         require(values.len() == rows * width, || {
             format!("output: {} numbers do not fit {} times", values.len(), times.len())
         })?;
-        Ok(Self { times, values, width, interpolation, is_rotation: path == Path::Rotation })
+        let channel =
+            Self { times, values, width, interpolation, is_constant: false, is_rotation: path == Path::Rotation };
+        Ok(Self { is_constant: channel.rests(), ..channel })
     }
 
-    pub fn is_constant(&self) -> bool {
+    fn rests(&self) -> bool {
         let is_flat = |key| [0, 2].iter().all(|side| self.row(3 * key + side).all(|slope| slope == 0.0));
-        let rests = |key| self.key(key).eq(self.key(0)) && (!self.is_spline() || is_flat(key));
-        (0..self.times.len()).all(rests)
+        let is_first = |key| self.key(key).eq(self.key(0)) && (!self.is_spline() || is_flat(key));
+        (0..self.times.len()).all(is_first)
     }
 
     /// The value at a time in seconds. A rotation has length 1.

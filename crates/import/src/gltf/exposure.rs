@@ -9,15 +9,15 @@ use etendue_scene::{Color, Light, Object, Posture, Scene};
 use glam::{DAffine3, DVec3};
 
 const LUMENS_PER_WATT: f64 = 683.0;
-/// The illuminance that is as far above white's π as its 683rd is below.
-const TOO_BRIGHT: f64 = 82.0;
+/// White paper is white under π lux.
+const TOO_BRIGHT: f64 = 10.0 * PI;
 /// About how many parts are metered, and how many vertices stand for each.
 const SAMPLES: usize = 256;
 
 /// Dims the lights if they need it, and tells by what they were divided.
 pub fn expose(scene: &mut Scene) -> Option<f64> {
     let lux = meter(scene).filter(|&lux| lux > TOO_BRIGHT)?;
-    let divisor = if lux / LUMENS_PER_WATT < 4.0 * PI { LUMENS_PER_WATT } else { (lux / PI).round() };
+    let divisor = if (1.0..4.0 * PI).contains(&(lux / LUMENS_PER_WATT)) { LUMENS_PER_WATT } else { (lux / PI).round() };
     for light in &mut scene.lights {
         let (Light::Point { intensity, .. }
         | Light::Spot { intensity, .. }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::path::Path;
 use std::sync::Arc;
 
 use etendue_scene::{Asset, Image, Pixels};
-use image::ImageReader;
+use image::{ImageError, ImageFormat, ImageReader};
 use rayon::prelude::*;
 
 use super::fault::{At, Entry, Result};
@@ -30,6 +31,16 @@ pub type Pictures = BTreeMap<usize, Picture>;
 enum Origin<'a> {
     Uri(&'a Source<'a>),
     View(Int),
+}
+
+impl Origin<'_> {
+    fn path(&self) -> Option<&Path> {
+        if let Self::Uri(source) = self { source.path() } else { None }
+    }
+
+    fn name(&self) -> String {
+        self.path().map_or("its data".into(), |path| path.display().to_string())
+    }
 }
 
 /// The image of a texture, unless it has one only in a format that is not read.
@@ -71,21 +82,18 @@ fn open(store: &Store, origin: &Origin) -> Result<Vec<u8>> {
         Origin::View(view) => store.view(*view)?.0.to_vec(),
     };
     store.bytes.spend(bytes.len(), 1)?;
-    // What is wrong with a header, the decoder will tell.
-    let reader = ImageReader::new(Cursor::new(&bytes)).with_guessed_format();
-    if let Some((width, height)) = reader.ok().and_then(|reader| reader.into_dimensions().ok()) {
-        Image::validate_size(width.into(), height.into()).map_err(|invalid| invalid.cause)?;
-        store.pixels.spend(width as usize, height as usize)?;
-    }
+    let mut reader = ImageReader::new(Cursor::new(&bytes));
+    origin.path().and_then(|path| ImageFormat::from_path(path).ok()).into_iter().for_each(|it| reader.set_format(it));
+    let size = reader.with_guessed_format().map_err(ImageError::from).and_then(ImageReader::into_dimensions);
+    let (width, height) = size.at(origin.name())?;
+    Image::validate_size(width.into(), height.into()).at(origin.name())?;
+    store.pixels.spend(width as usize, height as usize)?;
     Ok(bytes)
 }
 
 fn decode((bytes, origin): (Vec<u8>, &Origin)) -> Result<Picture> {
-    let path = if let Origin::Uri(source) = origin { source.path() } else { None };
-    let image = match path {
-        Some(path) => decode_image(&bytes, &crate::extension(path)).at(path.display())?,
-        None => decode_image(&bytes, "").map_err(|cause| cause.to_string())?,
-    };
+    let path = origin.path();
+    let image = decode_image(&bytes, &path.map(crate::extension).unwrap_or_default()).at(origin.name())?;
     let (is_opaque, is_dark) = match &image.pixels {
         Pixels::U8(pixels) => survey(pixels, u8::MAX, 32),
         Pixels::U16(pixels) => survey(pixels, u16::MAX, 32 << 8),

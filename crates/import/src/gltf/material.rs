@@ -14,8 +14,17 @@ pub struct Surface {
     pub material: Material,
     pub emission: Option<Texture>,
     pub two_sided_emission: bool,
-    /// Whether it emits enough to be meant as a lamp, unlike a few glowing details or an unlit colour.
-    pub is_lamp: bool,
+    pub glow: Glow,
+}
+
+/// What a material's emission seems to be meant for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Glow {
+    /// There is none, or only that of an unlit colour or a texture that is nearly all black.
+    Slight,
+    /// A texture no brighter than white, such as a label or a screen.
+    Picture,
+    Lamp,
 }
 
 /// `colored` tells whether any of its meshes has vertex colours.
@@ -31,15 +40,21 @@ pub fn convert(json: &json::Material, painter: &Painter, colored: bool) -> Resul
     let opacity = opacity(json, painter.share(alpha, map, Channel::A)?.times(vertices(Channel::A)));
     if json.extensions.unlit.is_some() {
         let material = Material { opacity, ..Model::Diffuse { color: Texture::grey(0.0) }.into() };
-        return Ok(Surface { material, emission: shining(color), two_sided_emission: true, is_lamp: false });
+        return Ok(Surface { material, emission: shining(color), two_sided_emission: true, glow: Glow::Slight });
     }
 
     let model = Model::from(principled(json, painter, color)?);
     let strength = json.extensions.emissive_strength.emissive_strength.unwrap_or(1.0);
     let emission = shining(painter.color(json.emissive_factor.map(|value| value * strength), &json.emissive_texture)?);
+    let glow = match painter.picture(&json.emissive_texture) {
+        _ if emission.is_none() => Glow::Slight,
+        Some(picture) if picture.is_dark => Glow::Slight,
+        Some(_) if strength <= 1.0 => Glow::Picture,
+        _ => Glow::Lamp,
+    };
     Ok(Surface {
         material: Material { opacity, relief: painter.relief(&json.normal_texture)?, ..model.into() },
-        is_lamp: emission.is_some() && !painter.picture(&json.emissive_texture).is_some_and(|picture| picture.is_dark),
+        glow,
         two_sided_emission: emission.is_some() && json.double_sided,
         emission,
     })

@@ -33,6 +33,7 @@ use etendue_scene::Scene;
 use self::animation::Channels;
 use self::fault::Notes;
 use self::hierarchy::Hierarchy;
+use self::material::Glow;
 use self::models::Models;
 use self::objects::Builder;
 use self::store::Store;
@@ -49,7 +50,7 @@ pub fn import(path: &Path, animation: Option<&str>, assets: &mut Assets) -> Resu
 }
 
 fn read(store: &Store, animation: Option<&str>, file: Location) -> fault::Result<Imported> {
-    let (mut scene, mut notes) = (Scene::default(), Notes::default());
+    let (mut scene, mut notes) = (Scene { film: camera::film(None), ..Scene::default() }, Notes::default());
     extensions::check(store.json, &mut notes)?;
     let channels = Channels::new(store, animation, &mut notes)?;
     let mut hierarchy = Hierarchy::new(store, &channels)?;
@@ -65,6 +66,7 @@ fn read(store: &Store, animation: Option<&str>, file: Location) -> fault::Result
             .add("/extensions/KHR_lights_punctual", &format!("the lights are divided by {divisor}, to suit a picture"));
     }
     let warnings = notes.0.iter().map(|(place, text)| format!("{file}: {place}: {text}")).collect();
-    let only_glows = models.surfaces.values().all(|surface| !surface.is_lamp);
+    let has = |glow| models.surfaces.values().any(|surface| surface.glow == glow);
+    let only_glows = has(Glow::Slight) && !has(Glow::Lamp);
     Ok(Imported { views, only_glows, ..Imported::model(scene, warnings, move |_| file.clone()) })
 }

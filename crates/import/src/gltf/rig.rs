@@ -73,7 +73,7 @@ impl<'a> Rig<'a> {
             Some((_, Some(channel))) => {
                 let moments = channel::moments(&[channel], &store.bytes)?.into_iter();
                 let at = |time| channel.at(time).into_iter().map(|weight| weight as f32).collect();
-                let count = if channel.is_constant() { 1 } else { usize::MAX };
+                let count = if channel.is_constant { 1 } else { usize::MAX };
                 moments.take(count).map(|(time, way)| keyframe((time, Some(way)), at(time))).collect()
             }
         };

@@ -171,6 +171,19 @@ fn a_few_glowing_pixels_are_no_lamp() {
 }
 
 #[test]
+fn a_glowing_label_lights_no_model_unless_it_is_brighter_than_white() {
+    let mut model = Model::triangle();
+    model.texture(&[[255; 4]]);
+    model.set("/materials/0/emissiveFactor", json!([1, 1, 1])).set("/materials/0/emissiveTexture/index", 0);
+    let plain = model.push("materials", json!({ "doubleSided": true }));
+    let mesh = model.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "material": plain }] }));
+    model.push("nodes", json!({ "mesh": mesh }));
+    assert!(model.scene().environment.is_some());
+    model.set("/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", 2);
+    assert!(model.scene().environment.is_none());
+}
+
+#[test]
 fn webp_is_preferred_and_a_variant_leaves_the_default() {
     let mut model = Model::triangle();
     model.texture(&[[0; 4]]);

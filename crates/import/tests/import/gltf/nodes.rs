@@ -106,5 +106,6 @@ fn lights_that_would_burn_the_picture_out_are_dimmed() {
     let scene = lit(json!({ "type": "directional", "intensity": 1e5 })).scene_despite("divided by 31831,");
     let [Light::Directional { irradiance, .. }] = scene.lights[..] else { panic!() };
     assert_near(irradiance.0, [std::f32::consts::PI; 3], 1e-4);
+    lit(json!({ "type": "point", "intensity": 800 })).scene_despite("divided by 64,");
     assert!(lit(json!({ "type": "point", "intensity": 0 })).scene().environment.is_some());
 }
