@@ -7,12 +7,17 @@ import argparse
 import json
 import math
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import bpy
 import numpy as np
-from mathutils import Vector
+
+# Blender's own module has this file's name.
+sys.path = [folder for folder in sys.path if Path(folder).resolve() != Path(__file__).resolve().parent]
+
+import bpy  # noqa: E402
+from mathutils import Vector  # noqa: E402
 
 FOV = 30
 TOWARDS_CAMERA = Vector((0.3, -1, 0.3)).normalized()
@@ -106,7 +111,7 @@ def main() -> None:
     parser.add_argument("environment", type=Path, help="a latitude-longitude map")
     parser.add_argument("models", type=Path, nargs="+")
     parser.add_argument("--size", type=int, default=256)
-    parser.add_argument("--spp", type=int, default=128)
+    parser.add_argument("--spp", type=int, default=64)
     parser.add_argument("--keep", type=Path, default=Path("target/cycles"), help="the folder for the pictures")
     options = parser.parse_args()
     options.keep.mkdir(parents=True, exist_ok=True)
