@@ -39,13 +39,15 @@ pub fn convert(json: &json::Material, painter: &Painter, colored: bool) -> Resul
     let color = painter.color([red, green, blue], map)?.times(vertices(Channel::Rgb));
     let opacity = opacity(json, painter.share(alpha, map, Channel::A)?.times(vertices(Channel::A)));
     if json.extensions.unlit.is_some() {
+        let emission = shining(color, &opacity);
         let material = Material { opacity, ..Model::Diffuse { color: Texture::grey(0.0) }.into() };
-        return Ok(Surface { material, emission: shining(color), two_sided_emission: true, glow: Glow::Slight });
+        return Ok(Surface { material, emission, two_sided_emission: true, glow: Glow::Slight });
     }
 
     let model = Model::from(principled(json, painter, color)?);
     let strength = json.extensions.emissive_strength.emissive_strength.unwrap_or(1.0);
-    let emission = shining(painter.color(json.emissive_factor.map(|value| value * strength), &json.emissive_texture)?);
+    let emission =
+        shining(painter.color(json.emissive_factor.map(|value| value * strength), &json.emissive_texture)?, &opacity);
     let glow = match painter.picture(&json.emissive_texture) {
         _ if emission.is_none() => Glow::Slight,
         Some(picture) if picture.is_dark => Glow::Slight,
@@ -60,8 +62,10 @@ pub fn convert(json: &json::Material, painter: &Painter, colored: bool) -> Resul
     })
 }
 
-fn shining(emission: Texture) -> Option<Texture> {
-    (emission != Texture::grey(0.0)).then_some(emission)
+/// Alpha is coverage, so it also holds back emission, which a material's opacity does not.
+fn shining(emission: Texture, opacity: &Texture) -> Option<Texture> {
+    let none = Texture::grey(0.0);
+    (emission != none && *opacity != none).then(|| emission.times(opacity.clone()))
 }
 
 fn opacity(json: &json::Material, alpha: Texture) -> Texture {

@@ -67,6 +67,8 @@ fn each_texture_is_read_by_its_channel_and_encoding() {
     let (material, found) = (&scene.materials["paint"], principled(&scene));
     let Some(Relief::NormalMap { normals, strength: 2.0, .. }) = &material.relief else { panic!() };
     let Some(Relief::NormalMap { normals: coat, strength: 1.0, .. }) = &found.clearcoat_relief else { panic!() };
+    let Some(Texture::Product(emission)) = &scene.objects[0].emission else { panic!() };
+    assert_eq!(emission.second, material.opacity);
     for (texture, factor, channel, raw) in [
         (&found.color, 0.1, Channel::Rgb, false),
         (&material.opacity, 0.2, Channel::A, true),
@@ -81,7 +83,7 @@ fn each_texture_is_read_by_its_channel_and_encoding() {
         (&found.sheen_roughness, 0.25, Channel::A, true),
         (&found.anisotropy, 0.35, Channel::B, true),
         (found.anisotropy_direction.as_ref().unwrap(), 1.0, Channel::Rgb, true),
-        (scene.objects[0].emission.as_ref().unwrap(), 4.0, Channel::Rgb, false),
+        (&emission.first, 4.0, Channel::Rgb, false),
         (normals, 1.0, Channel::Rgb, true),
         (coat, 1.0, Channel::Rgb, true),
     ] {
