@@ -1,4 +1,4 @@
-//! With the `cuda` feature, compiles the kernel to PTX, which the library embeds.
+//! With the `cuda` feature, compiles the kernel to PTX, a file for each entry point, which the library embeds.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -51,14 +51,23 @@ fn compile() -> Result<(), Box<dyn std::error::Error>> {
         return Err("the kernel did not compile for the GPU".into());
     }
 
-    // Rust has no attribute for these, so they go in after each entry point's parameters.
-    let mut code = fs::read_to_string(ptx)?;
-    for (name, registers) in REGISTER_LIMITS {
-        let entry = code.find(&format!(".entry {name}(")).ok_or(format!("the PTX has no entry point `{name}`"))?;
-        let body = entry + code[entry..].find('{').ok_or("an entry point has no body")?;
-        code.insert_str(body, &format!(".maxnreg {registers}\n"));
+    split(&fs::read_to_string(ptx)?, &out)
+}
+
+/// Makes a module of each entry point, so that a driver compiles only those that a render uses.
+fn split(code: &str, out: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    const ENTRY: &str = ".visible .entry ";
+    let mut pieces = code.split(ENTRY);
+    let prelude = pieces.next().unwrap_or_default();
+    for entry in pieces {
+        let (signature, body) = entry.split_once('{').ok_or("an entry point has no body")?;
+        let name = signature.split('(').next().unwrap_or_default();
+        // Rust has no attribute for it, so it goes in after the parameters.
+        let limit = REGISTER_LIMITS.iter().find(|limit| limit.0 == name);
+        let limit = limit.map_or(String::new(), |(_, registers)| format!(".maxnreg {registers}\n"));
+        fs::write(out.join(format!("{name}.entry.ptx")), format!("{prelude}{ENTRY}{signature}{limit}{{{body}"))?;
     }
-    Ok(fs::write(out.join("kernel.ptx"), code)?)
+    Ok(())
 }
 
 /// The folder with the standard library's source.

@@ -3,10 +3,11 @@
 #![allow(unsafe_code)]
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Mutex};
 
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUdeviceptr};
-use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream, DriverError, result};
+use cudarc::driver::{CudaContext, CudaFunction, CudaStream, DriverError, result};
 use cudarc::nvrtc::Ptx;
 use etendue_kernel::gpu::Launch;
 
@@ -15,7 +16,13 @@ use super::card::{Card, Stream};
 use crate::Error;
 use crate::memory::{Allocation, Transfer};
 
-const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernel.ptx"));
+macro_rules! modules {
+    ($($name:ident: |$thread:ident| $work:expr;)*) => {
+        &[$((stringify!($name), include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".entry.ptx")))),*]
+    };
+}
+/// Each entry point's name and PTX.
+const MODULES: &[(&str, &str)] = etendue_kernel::gpu_entry_points!(modules);
 /// What the build script compiles for.
 const OLDEST_CARD: (i32, i32) = (7, 5);
 /// CUDA 12.0, whose functions cudarc may call.
@@ -50,8 +57,25 @@ struct Cuda {
     context: Arc<CudaContext>,
     name: String,
     resident_threads: u32,
-    /// Loading compiles the PTX, unless the driver has that in its cache, so it waits until the card is used.
-    module: OnceLock<Result<Arc<CudaModule>, DriverError>>,
+    functions: Functions,
+}
+
+/// The entry points that a card has loaded. Loading compiles the PTX, unless the driver has that in its cache, so each
+/// waits until it is used.
+#[derive(Clone, Default)]
+struct Functions(Arc<Mutex<HashMap<&'static str, CudaFunction>>>);
+
+impl Functions {
+    fn get(&self, context: &Arc<CudaContext>, entry_point: &str) -> Result<sys::CUfunction, DriverError> {
+        let &(name, ptx) =
+            MODULES.iter().find(|module| module.0 == entry_point).expect("the kernel has that entry point");
+        Ok(match self.0.lock().expect("no thread panicked").entry(name) {
+            Entry::Occupied(function) => function.get().cu_function(),
+            Entry::Vacant(place) => {
+                place.insert(context.load_module(Ptx::from_src(ptx))?.load_function(name)?).cu_function()
+            }
+        })
+    }
 }
 
 impl Cuda {
@@ -64,7 +88,7 @@ impl Cuda {
         }
         let processors = context.attribute(Attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
         let threads = context.attribute(Attribute::CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
-        Ok(Self { context, name, resident_threads: (processors * threads) as u32, module: OnceLock::new() })
+        Ok(Self { context, name, resident_threads: (processors * threads) as u32, functions: Functions::default() })
     }
 }
 
@@ -93,13 +117,9 @@ impl Card for Cuda {
     }
 
     fn stream(&self) -> Result<Box<dyn Stream>, Error> {
-        let module = self.module.get_or_init(|| self.context.load_module(Ptx::from_src(PTX))).clone()?;
-        macro_rules! names {
-            ($($name:ident: |$thread:ident| $work:expr;)*) => { [$(stringify!($name)),*] };
-        }
-        let load = |name: &'static str| Ok((name, module.load_function(name)?));
-        let functions = etendue_kernel::gpu_entry_points!(names).into_iter().map(load).collect::<Result<_, Error>>()?;
-        Ok(Box::new(Queue { stream: self.context.new_stream()?, functions }))
+        // The smallest shows whether the driver takes this PTX at all.
+        self.functions.get(&self.context, "sum")?;
+        Ok(Box::new(Queue { stream: self.context.new_stream()?, functions: self.functions.clone() }))
     }
 }
 
@@ -123,7 +143,7 @@ impl Drop for CudaBuffer {
 
 struct Queue {
     stream: Arc<CudaStream>,
-    functions: HashMap<&'static str, CudaFunction>,
+    functions: Functions,
 }
 
 impl Queue {
@@ -156,7 +176,8 @@ impl Transfer for Queue {
 
 impl Stream for Queue {
     unsafe fn launch(&mut self, entry_point: &str, threads: u32, launch: &Launch) -> Result<(), Error> {
-        let (function, grid) = (self.functions[entry_point].cu_function(), (threads.div_ceil(BLOCK), 1, 1));
+        let (function, grid) =
+            (self.functions.get(self.stream.context(), entry_point)?, (threads.div_ceil(BLOCK), 1, 1));
         let mut parameters = [std::ptr::from_ref(launch).cast_mut().cast()];
         // SAFETY: every entry point takes one `Launch`, which the driver copies at once; the caller vouches for it.
         Ok(unsafe { result::launch_kernel(function, grid, (BLOCK, 1, 1), 0, self.bound()?, &mut parameters) }?)

@@ -25,7 +25,7 @@ use wave::{Size, Wave};
 use crate::compile::Compiled;
 use crate::rounds::{self, Canvas, Plan, Work};
 use crate::schedule::Schedule;
-use crate::{Error, TreeSummary};
+use crate::{Error, Limit, TreeSummary};
 
 const WAVES: usize = 2;
 
@@ -131,8 +131,9 @@ impl Loaded {
             let (least, free) = (least.div_ceil(1 << 20), free >> 20);
             return Err(Error::Gpu(format!("the scene needs {least} MiB on {name}, which has {free} MiB to spare")));
         };
-        let scene = Uploaded::new(&*card, scene, layout)?;
-        let waves = (0..WAVES).map(|_| Wave::new(&*card, size).map(Mutex::new)).collect::<Result<_, _>>()?;
-        Ok(Self { waves, scene, card })
+        let (plan, scene) = (scene.shot.plan.as_ref(), Uploaded::new(&*card, scene, layout)?);
+        let mut waves = (0..WAVES).map(|_| Wave::new(&*card, size)).collect::<Result<Vec<_>, _>>()?;
+        waves[0].on(&*card, &scene, Limit::Spp(1)).rehearse(plan)?;
+        Ok(Self { waves: waves.into_iter().map(Mutex::new).collect(), scene, card })
     }
 }

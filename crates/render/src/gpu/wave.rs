@@ -17,7 +17,7 @@ use super::upload::Uploaded;
 use crate::compile::Compiled;
 use crate::film::Exposure;
 use crate::memory::{Allocation, Transfer};
-use crate::rounds::{Appetite, Rig};
+use crate::rounds::{Appetite, Plan, Rig};
 use crate::schedule::Worker;
 use crate::{Error, Limit};
 
@@ -134,6 +134,19 @@ impl Working<'_> {
             // has set the counters. The scene is borrowed, and `render` waits for its launches.
             self.failure = unsafe { self.wave.stream.launch(entry_point, threads, &self.launch) }.err();
         }
+    }
+
+    /// Launches what a method will, on an empty queue. The driver then compiles it before the render's clock starts.
+    pub fn rehearse(&mut self, plan: Option<&Plan>) -> Result<(), Error> {
+        let (memory, mut scene) = (self.launch.wave, self.launch.scene);
+        // SAFETY: the wave has a buffer of this size for them.
+        unsafe { self.wave.stream.clear(memory.counters.cast(), size_of::<Counters>()) }?;
+        (self.launch.batch, self.most_paths) = (Batch::zeroed(), 1);
+        for settings in plan.and_then(|plan| plan.light).into_iter().chain([scene.settings]) {
+            (scene.settings, self.launch.scene.settings) = (settings, settings);
+            integrator::advance(&scene, self);
+        }
+        self.read(memory.counters, 1).map(|_| ())
     }
 
     /// Follows all paths of a batch to their ends. Returns the rays traced, or nothing if `go_on` stopped it.

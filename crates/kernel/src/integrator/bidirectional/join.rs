@@ -118,10 +118,13 @@ pub(in crate::integrator) fn weight_of_found(scene: &SceneView, lane: &Lane, ray
 
 /// The weight of a merge at the vertex, from the densities of scattering towards the photon's path and away from it.
 #[inline(always)]
-pub(in crate::integrator) fn merge_weight(scene: &SceneView, lane: &Lane) -> impl Fn(Rivals, f32, f32) -> f32 + use<> {
+pub(in crate::integrator) fn merge_weight(
+    scene: &SceneView,
+    lane: &Lane,
+    photon: Rivals,
+    pdf: f32,
+    reverse_pdf: f32,
+) -> f32 {
     let (scales, own, merge) = (scene.scales(), lane.get(TRAIL).rivals, scene.merge_area(&lane.get(SURFACE)));
-    #[inline(always)]
-    move |photon, pdf, reverse_pdf| {
-        Scales::weight(scales.merged_side(photon, merge, pdf), scales.merged_side(own, merge, reverse_pdf))
-    }
+    Scales::weight(scales.merged_side(photon, merge, pdf), scales.merged_side(own, merge, reverse_pdf))
 }

@@ -39,37 +39,51 @@ impl ModelStage for Estimate {
         if M::ONLY_DELTA {
             return;
         }
-        let (surface, path, round) = (lane.get(SURFACE), lane.get(PATH), &scene.round);
-        let (model, frame, view, tilt) =
-            (lane.get(BSDF.as_type::<M>()), lane.get(FRAME), lane.get(VIEW), lane.get(TILT));
-        let (arriving, weight_of) = (lane.get(RAY).direction, merge_weight(scene, lane));
-        let bounces_left = scene.settings.max_bounces - path.bounces;
-        let reflected = |photon: &Photon| {
-            let leaks = !M::TRANSMITS && surface.is_crossed(arriving, photon.direction);
-            if photon.history / 2 >= bounces_left || photon.normal.dot(surface.normal).abs() < SAME_WALL || leaks {
-                return Rgb::BLACK;
-            }
-            let light = frame.to_local(photon.direction);
-            let response = model.eval(view, light, Transport::Radiance);
-            let weight = if self.flow == Flow::Join {
-                weight_of(photon.rivals, response.pdf_solid_angle, model.reverse_pdf_solid_angle(view, light))
-            } else {
-                f32::from(response.pdf_solid_angle <= WIDE_PDF_SOLID_ANGLE || photon.history % 2 == 1)
-            };
-            let visibility = if self.has_relief { tilt.visibility(photon.direction) } else { 1.0 };
-            // The density of photons has the true cosine in it already. The larger of the two keeps the ratio bounded.
-            let cosine = max(photon.normal.dot(photon.direction).abs(), surface.cosine(photon.direction));
-            photon.power * response.value * (weight * visibility / cosine)
-        };
-
+        let (point, path, round) = (lane.get(SURFACE).position, lane.get(PATH), &scene.round);
         let both_maps = scene.settings.final_gather && !lane.get(TRAIL).marks.has(Marks::BEFORE_GATHER);
         let mut radiance = Rgb::BLACK;
         for map in 0..1 + u32::from(both_maps) {
             let mut sum = Rgb::BLACK;
-            round.map.search(&round.footprint, map, surface.position, |photon| sum += reflected(photon));
-            let radius = round.map.reach(map) * round.footprint.side(surface.position);
+            round.map.search(
+                &round.footprint,
+                map,
+                point,
+                #[inline(always)]
+                |photon| sum += self.reflected::<M>(scene, lane, photon),
+            );
+            let radius = round.map.reach(map) * round.footprint.side(point);
             radiance += sum / (PI * square(radius) * round.counts.merges);
         }
         lane.add_radiance(path.slot, path.throughput * radiance);
+    }
+}
+
+impl Estimate {
+    /// A photon's power times the BSDF and its weight.
+    #[inline(always)]
+    fn reflected<M: Scatter>(self, scene: &SceneView, lane: &Lane, photon: &Photon) -> Rgb {
+        let (surface, bounces) = (lane.get(SURFACE), lane.get(PATH).bounces + photon.history / 2);
+        let leaks = !M::TRANSMITS && surface.is_crossed(lane.get(RAY).direction, photon.direction);
+        if bounces >= scene.settings.max_bounces || photon.normal.dot(surface.normal).abs() < SAME_WALL || leaks {
+            return Rgb::BLACK;
+        }
+        let (model, view, light) =
+            (lane.get(BSDF.as_type::<M>()), lane.get(VIEW), lane.get(FRAME).to_local(photon.direction));
+        let response = model.eval(view, light, Transport::Radiance);
+        let weight = if self.flow == Flow::Join {
+            merge_weight(
+                scene,
+                lane,
+                photon.rivals,
+                response.pdf_solid_angle,
+                model.reverse_pdf_solid_angle(view, light),
+            )
+        } else {
+            f32::from(response.pdf_solid_angle <= WIDE_PDF_SOLID_ANGLE || photon.history % 2 == 1)
+        };
+        let visibility = if self.has_relief { lane.get(TILT).visibility(photon.direction) } else { 1.0 };
+        // The density of photons has the true cosine in it already. The larger of the two keeps the ratio bounded.
+        let cosine = max(photon.normal.dot(photon.direction).abs(), surface.cosine(photon.direction));
+        photon.power * response.value * (weight * visibility / cosine)
     }
 }
