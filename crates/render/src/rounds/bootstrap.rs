@@ -5,9 +5,6 @@ use glam::Vec2;
 
 use crate::film::PixelOrder;
 
-/// So many samples must reach a brightness for its share of the light to count as known.
-const ENOUGH: usize = 32;
-
 /// A sample that found light.
 pub struct Find {
     pub number: u32,
@@ -17,20 +14,21 @@ pub struct Find {
 /// The brightness of samples, as chains see it.
 #[derive(Clone, Copy, Default)]
 pub struct Survey {
-    pub mean: f64,
-    /// A brightness that enough samples reach.
+    /// The most that a state counts for. Hundreds of samples reach it, so none draws more than a few chains to itself,
+    /// large steps can free those, and a lucky one does not brighten the picture. Brighter states splat more instead.
     pub ceiling: f32,
-    /// The sum of their brightness, each up to that.
+    /// The sum of the samples' brightness, each up to that.
     pub found: f64,
 }
 
 impl Survey {
-    /// From the samples that found light, and the number of all.
-    pub fn of(lit: &[f32], samples: u64) -> Self {
-        let Some(rank) = lit.len().min(ENOUGH).checked_sub(1) else { return Self::default() };
-        let ceiling = *lit.to_vec().select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
-        let sum = |most: f32| lit.iter().map(|brightness| f64::from(brightness.min(most))).sum::<f64>();
-        Self { mean: sum(f32::MAX) / samples as f64, ceiling, found: sum(ceiling) }
+    /// From the samples that found light.
+    pub fn of(lit: &[f32]) -> Self {
+        const ENOUGH: usize = 512;
+        let rank = (lit.len() / 4).min(ENOUGH);
+        let ceiling =
+            if lit.is_empty() { f32::MAX } else { *lit.to_vec().select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1 };
+        Self { ceiling, found: lit.iter().map(|brightness| f64::from(brightness.min(ceiling))).sum() }
     }
 }
 
@@ -49,7 +47,7 @@ pub fn emphasis(finds: &[Find], order: PixelOrder) -> (Vec<f32>, [u32; 2]) {
     let side = (size.x * size.y * FILL / finds.len().max(1) as f32).sqrt().max(4.0);
     let tiles = (size / side).to_array().map(|count| (count as u32).clamp(1, MOST_TILES));
     let lit: Vec<f32> = finds.iter().map(|find| find.state.value.mean()).collect();
-    let Survey { ceiling, found, .. } = Survey::of(&lit, 1);
+    let Survey { ceiling, found } = Survey::of(&lit);
 
     let mut sums = vec![0.0; (tiles[0] * tiles[1]) as usize];
     for (find, brightness) in finds.iter().zip(lit) {

@@ -105,11 +105,12 @@ impl Metropolis {
         let brightness = |find: &Find| Emphasis::brightness_by(&find.state, size, tiles, |tile| factors[tile as usize]);
         let lit: Vec<f32> = finds.iter().map(brightness).collect();
         self.factors.write(stepper.rig, &factors)?;
-        (self.tiles, self.survey) = (tiles, Some(Survey::of(&lit, self.bootstrap * u64::from(count))));
+        let survey = Survey::of(&lit);
+        (self.tiles, self.survey) = (tiles, Some(survey));
 
         let mut total = 0.0;
         let end = |&brightness: &f32| {
-            total += f64::from(brightness);
+            total += f64::from(brightness.min(survey.ceiling));
             total
         };
         let ends: Vec<f64> = lit.iter().map(end).collect();
@@ -140,9 +141,8 @@ impl Metropolis {
             step,
             multiplexed: self.mutation.multiplexed,
             mutation_size: self.mutation.size,
-            brightness: survey.mean as f32,
-            ceiling: survey.ceiling,
-            emphasis: Emphasis { factors: self.factors.buffer(), tiles: self.tiles },
+            brightness: (survey.found / self.bootstrap_samples() as f64) as f32,
+            emphasis: Emphasis { factors: self.factors.buffer(), tiles: self.tiles, ceiling: survey.ceiling },
             large_share: self.mutation.large_share(),
         };
         scene.round.cache = self.vertices.cache(if self.light.is_some() { self.chains.len() } else { 0 });
@@ -155,15 +155,16 @@ impl Metropolis {
         rig.chore(&scene, Chore::Judge(verdict), count)
     }
 
-    /// Chains tell only how light is spread; how much there is comes from the bootstrap and all large steps since.
-    /// The two are matched on the brightness below the ceiling (bridge sampling; Meng and Wong 1996). A plain mean would
-    /// let one lucky sample of a tiny lamp brighten the whole picture.
+    fn bootstrap_samples(&self) -> u64 {
+        self.bootstrap * u64::from(self.chains.len())
+    }
+
+    /// Every large step is one more sample of the mean brightness, so that goes on converging.
     pub fn tally(&self, rig: &mut dyn Rig) -> Result<Tally, Error> {
-        let (survey, chains) = (self.survey.unwrap_or_default(), self.chains.read(rig, u32::MAX)?);
-        let samples = self.bootstrap * u64::from(self.chains.len()) + self.large_steps;
-        let found = (survey.found + chains.iter().map(|chain| chain.found).sum::<f64>()) / samples as f64;
-        let covered = chains.iter().map(|chain| chain.covered).sum::<f64>() / self.mutations as f64;
-        let gain = if survey.mean > 0.0 && covered > 0.0 { found / (covered * survey.mean) } else { 1.0 };
+        let (at_first, samples) = (self.survey.unwrap_or_default().found, self.bootstrap_samples());
+        let since: f64 = self.chains.read(rig, u32::MAX)?.iter().map(|chain| chain.found).sum();
+        let mean = (at_first + since) / (samples + self.large_steps) as f64;
+        let gain = if at_first > 0.0 { mean * samples as f64 / at_first } else { 1.0 };
         Ok(Tally { samples: [self.mutations, self.large_steps], gain })
     }
 }

@@ -65,7 +65,7 @@ impl Mutation {
     }
 
     pub fn bootstrap(&self, chains: u32) -> u32 {
-        self.bootstrap.unwrap_or((64 * chains).clamp(1 << 18, 1 << 24))
+        self.bootstrap.unwrap_or((128 * chains).clamp(1 << 19, 1 << 23))
     }
 
     /// A chain's samples are alike, so a large step is worth several of them.

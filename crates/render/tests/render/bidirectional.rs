@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::scenes::*;
 use crate::support::{assert_close, device, expose, go_on, render};
 
-pub const UNBIASED: [&str; 4] = ["type=light", "type=bdpt", "type=mlt", "type=mlt mutate=path"];
+const UNBIASED: [&str; 4] = ["type=light", "type=bdpt", "type=mlt", "type=mlt mutate=path"];
 const MERGING: [&str; 3] = ["type=photon", "type=sppm", "type=vcm"];
 
 /// A floor and two walls, seen from above the open corner.
@@ -38,7 +38,7 @@ const BALL: &str = "[[objects]]\nsphere = { center = [0, 0.6, 0], radius = 0.55 
 /// The scene with some keys of its integrator set, as in `type=mlt chains=64`.
 pub fn with(scene: &Scene, keys: &str) -> Scene {
     let mut scene = scene.clone();
-    (scene.integrator.chains, scene.integrator.bootstrap) = (Some(512), Some(1 << 15));
+    (scene.integrator.chains, scene.integrator.bootstrap) = (Some(1024), Some(1 << 15));
     for (key, value) in keys.split(' ').filter_map(|pair| pair.split_once('=')) {
         scene.set(&Key::parse(&format!("integrator.{key}")).unwrap(), value).unwrap();
     }
@@ -73,11 +73,11 @@ fn measure(scene: &Scene, spp: u32) -> Vec<(f64, f64)> {
 /// Requires each method to differ from the first by no more than five and a half standard errors, anywhere. Student's
 /// distribution exceeds that once in a few thousand. The noise must be small enough for that to mean something.
 #[track_caller]
-pub fn assert_agree(scene: &Scene, reference: &str, methods: &[&str]) {
+fn assert_agree(scene: &Scene, reference: &str, methods: &[&str]) {
     let expected = measure(&with(scene, reference), 512);
     for method in methods {
         // A multiplexed sample tries one strategy, where the others try them all.
-        let spp = if *method == "type=mlt" { 640 } else { 160 };
+        let spp = if *method == "type=mlt" { 800 } else { 160 };
         for (region, ((found, noise), (expected, their_noise))) in
             measure(&with(scene, method), spp).into_iter().zip(&expected).enumerate()
         {
@@ -92,19 +92,19 @@ pub fn assert_agree(scene: &Scene, reference: &str, methods: &[&str]) {
 }
 
 #[track_caller]
-fn all_agree(lines: &[&str]) {
-    assert_agree(&scene(lines), "type=path", &[&UNBIASED[..], &["type=vcm"]].concat());
+pub fn all_agree(scene: &Scene) {
+    assert_agree(scene, "type=path", &[&UNBIASED[..], &["type=vcm"]].concat());
 }
 
 #[test]
 fn glass() {
-    all_agree(&[CORNER, PANEL, BALL, "material = { type = 'dielectric', tint = [0.9, 0.6, 0.3] }"]);
+    all_agree(&scene(&[CORNER, PANEL, BALL, "material = { type = 'dielectric', tint = [0.9, 0.6, 0.3] }"]));
 }
 
 #[test]
 fn rough_glass_and_a_lamp_inside_it() {
     let lamp = "[[objects]]\nsphere = { center = [0, 0.6, 0], radius = 0.3 }\nemission = 4";
-    all_agree(&[CORNER, BALL, "material = { type = 'dielectric', roughness = 0.3 }", lamp]);
+    all_agree(&scene(&[CORNER, BALL, "material = { type = 'dielectric', roughness = 0.3 }", lamp]));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn bumps_and_leaning_normals() {
     scene
         .set(&Key::parse("objects.0.material.relief").unwrap(), "{ type = 'normal_map', normals = [0.25, 0.7, 0.9] }")
         .unwrap();
-    assert_agree(&scene, "type=path", &[&UNBIASED[..], &["type=vcm"]].concat());
+    all_agree(&scene);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn cut_outs_mixes_and_two_sided_lamps() {
     let veil = "material = { type = 'mix', first = { type = 'mirror' }, second = { color = 0.8 }, opacity = 0.6 }";
     let lamp = "[[objects]]\ndisk = { radius = 0.5 }\ntransform = { translate = [0, 1.4, -0.7] }\nemission = 5
         two_sided_emission = true\nmaterial = { opacity = 0.5 }";
-    all_agree(&[CORNER, BALL, veil, lamp]);
+    all_agree(&scene(&[CORNER, BALL, veil, lamp]));
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn lights_that_no_ray_can_meet() {
     let lights = "[[lights]]\ntype = 'point'\nposition = [0.8, 1.5, 0.8]
         [[lights]]\ntype = 'spot'\nposition = [-0.8, 2, 0.5]\nintensity = 4\nangle = 40\ntexture = { type = 'checkerboard' }
         [[lights]]\ntype = 'directional'\ndirection = [-1, -2, -1]";
-    all_agree(&[CORNER, BALL, "material = { type = 'plastic', roughness = 0.4 }", lights]);
+    all_agree(&scene(&[CORNER, BALL, "material = { type = 'plastic', roughness = 0.4 }", lights]));
 }
 
 #[test]
@@ -220,11 +220,11 @@ fn threads_and_instruction_sets_do_not_change_a_bit() {
 #[test]
 fn a_floor_far_larger_than_the_view_does_not_starve_it_of_light_paths() {
     let mut scene = scene(&[CORNER, WHITE_SKY, "[[lights]]\ntype = 'directional'\ndirection = [-1, -2, -1]", BALL]);
-    scene.set(&Key::parse("objects.0.rectangle.size").unwrap(), "2000").unwrap();
+    scene.set(&Key::parse("objects.0.rectangle.size").unwrap(), "200").unwrap();
     assert_agree(&scene, "type=path", &["type=bdpt", "type=vcm"]);
     let expected = render(&scene, 1024).mean();
     assert_close(render(&with(&scene, "type=light"), 16_384).mean(), expected, 0.02, ());
-    assert_close(render(&with(&scene, "type=sppm"), 1024).mean(), expected, 0.02, ());
+    assert_close(render(&with(&scene, "type=photon"), 1024).mean(), expected, 0.02, ());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use etendue_render::{Options, Renderer};
 
-use crate::bidirectional::{CORNER, PANEL, UNBIASED, assert_agree, with};
+use crate::bidirectional::{CORNER, PANEL, all_agree, with};
 use crate::scenes::*;
 use crate::support::{assert_close, expose, go_on, integrate, render};
 
@@ -90,13 +90,13 @@ fn coloured_smoke_that_absorbs_nothing_is_invisible_under_a_white_sky() {
     }
 }
 
-fn all_agree(lines: &[&str]) {
-    assert_agree(&scene(lines), "type=path", &[&UNBIASED[..], &["type=vcm"]].concat());
-}
-
 #[test]
 fn methods_agree_in_fog_around_the_camera() {
-    all_agree(&["atmosphere = 'fog'", CORNER, PANEL, "[media.fog]\nextinction = [0.15, 0.25, 0.4]\nanisotropy = 0.5"]);
+    let fog = "[media.fog]\nextinction = [0.15, 0.25, 0.4]\nanisotropy = 0.5";
+    let mut scene = scene(&["atmosphere = 'fog'", CORNER, PANEL, fog]);
+    // Light tracing has no bound on the weight of a vertex right at the lens.
+    scene.camera.near = 0.7;
+    all_agree(&scene);
 }
 
 #[test]
@@ -105,14 +105,14 @@ fn methods_agree_on_smoke_that_holds_half_a_lamp() {
         density = { grid = { size = [1, 2, 2], values = [0, 1, 2, 0.5] }, transform = [{ scale = 3 }, { translate = [-1.5, 0, -1.5] }] }
         albedo_map = { grid = { size = [2, 1, 1], channels = 3, values = [1, 0.5, 1, 0.5, 1, 1] } }
         [[objects]]\ncube = { size = [1.2, 2.2, 1.6] }\ntransform = { translate = [0.6, 1.1, 0] }\ninterior = 'smoke'";
-    all_agree(&[CORNER, PANEL, smoke]);
+    all_agree(&scene(&[CORNER, PANEL, smoke]));
 }
 
 #[test]
 fn methods_agree_on_juice_in_glass() {
     let juice = "[media.juice]\nextinction = [1, 2, 4]
         [[objects]]\nsphere = { center = [0, 0.6, 0], radius = 0.55 }\ninterior = 'juice'\nmaterial = { type = 'dielectric', roughness = 0.2 }";
-    all_agree(&[CORNER, PANEL, juice]);
+    all_agree(&scene(&[CORNER, PANEL, juice]));
 }
 
 #[test]

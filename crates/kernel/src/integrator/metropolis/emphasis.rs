@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::Buffer;
-use crate::math::{Vec2, clamp, truncate};
+use crate::math::{Vec2, clamp, min, truncate};
 
 /// A positive factor for each tile of the picture. It changes the noise, not what the picture converges to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +12,8 @@ pub struct Emphasis {
     pub factors: Buffer<f32>,
     /// The columns and rows.
     pub tiles: [u32; 2],
+    /// No state counts as brighter than this.
+    pub ceiling: f32,
 }
 
 impl Emphasis {
@@ -45,6 +47,6 @@ impl Emphasis {
 
     #[inline(always)]
     pub(super) fn brightness(&self, state: &State, size: Vec2) -> f32 {
-        Self::brightness_by(state, size, self.tiles, |tile| self.factors.get(tile))
+        min(Self::brightness_by(state, size, self.tiles, |tile| self.factors.get(tile)), self.ceiling)
     }
 }

@@ -46,9 +46,7 @@ impl Chains {
         let noise = mix(mix(mix(self.step as u32 ^ scene.sampler.seed[0]) ^ number) ^ proposed.key);
         if verdict != Verdict::Adopt {
             let large = f32::from(verdict == Verdict::LargeStep);
-            let covered = |brightness: f32| min(self.ceiling / brightness, 1.0);
-            chain.found += f64::from(min(new, self.ceiling) * large);
-            chain.covered += f64::from((1.0 - acceptance) * covered(old) + acceptance * covered(new));
+            chain.found += f64::from(new * large);
             let in_chain = |brightness: f32| self.brightness * self.share(brightness) / brightness;
             let splats = [
                 (0, current, old, (1.0 - acceptance) * in_chain(old)),

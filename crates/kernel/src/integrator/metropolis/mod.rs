@@ -40,10 +40,8 @@ pub struct State {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Chain {
-    /// The sum of the brightness that its large steps found, each up to the [ceiling](Chains::ceiling).
+    /// The sum of the brightness that its large steps found.
     pub found: f64,
-    /// The sum, over its states, of the share of their brightness that is below the ceiling.
-    pub covered: f64,
     /// Where it is.
     pub current: State,
     /// Where it might go.
@@ -72,8 +70,6 @@ pub struct Chains {
     pub mutation_size: f32,
     /// The mean brightness that the bootstrap found.
     pub brightness: f32,
-    /// The brightness above which too few samples are found to tell how much there is.
-    pub ceiling: f32,
     /// What makes a state bright.
     pub emphasis: Emphasis,
     /// How much the large steps count as samples of their own, against the chains.
