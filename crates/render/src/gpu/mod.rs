@@ -8,6 +8,7 @@ mod emulator;
 mod layout;
 #[cfg(test)]
 pub mod probe;
+mod size;
 mod upload;
 mod wave;
 
@@ -19,8 +20,9 @@ pub use card::Card;
 pub use emulator::Emulator;
 use layout::Layout;
 use rayon::ThreadPool;
+use size::Size;
 use upload::Uploaded;
-use wave::{Size, Wave};
+use wave::Wave;
 
 use crate::compile::Compiled;
 use crate::rounds::{self, Canvas, Plan, Work};
