@@ -216,7 +216,9 @@ struct OnePath<'a> {
 }
 
 impl Group for OnePath<'_> {
-    #[inline(always)]
+    // An emulator on the CPU would take minutes to compile whole steps as one function each.
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    #[cfg_attr(not(target_arch = "nvptx64"), inline(never))]
     fn run<S: Stage>(&mut self, stage: S) {
         stage.run(self.scene, &mut self.lane);
     }

@@ -69,23 +69,23 @@ macro_rules! sweep_with {
     (@wrap ; $($function:tt)*) => { #[inline(never)] $($function)* };
     (@wrap $token:ident; $($function:tt)*) => { fearless_simd::kernel!(#[allow(clippy::too_many_arguments)] $($function)*); };
 }
-sweep_with!(baseline);
-sweep_with!(avx2, Avx2);
-sweep_with!(avx512, Avx512);
+sweep_with!(sweep_baseline);
+sweep_with!(sweep_avx2, Avx2);
+sweep_with!(sweep_avx512, Avx512);
 
 impl Group for Lanes<'_, '_> {
     #[inline(never)]
     fn run<S: Stage>(&mut self, stage: S) {
         let Self { level, scene, queue, shadows, scratch, radiance, origin, .. } = self;
         if const { !S::VECTOR } {
-            return baseline::run(stage, scene, origin, queue, shadows, scratch, radiance);
+            return sweep_baseline::run(stage, scene, origin, queue, shadows, scratch, radiance);
         }
         match *level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx512(token) => avx512::run(token, stage, scene, origin, queue, shadows, scratch, radiance),
+            Level::Avx512(token) => sweep_avx512::run(token, stage, scene, origin, queue, shadows, scratch, radiance),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Level::Avx2(token) => avx2::run(token, stage, scene, origin, queue, shadows, scratch, radiance),
-            _ => baseline::run(stage, scene, origin, queue, shadows, scratch, radiance),
+            Level::Avx2(token) => sweep_avx2::run(token, stage, scene, origin, queue, shadows, scratch, radiance),
+            _ => sweep_baseline::run(stage, scene, origin, queue, shadows, scratch, radiance),
         }
     }
 

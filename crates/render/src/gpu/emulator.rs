@@ -65,7 +65,19 @@ impl Stream for Emulator {
                 }
             };
         }
-        let (work, size) = (etendue_kernel::gpu_entry_points!(find), self.warp_size);
+        // SAFETY: the caller vouches for the launch.
+        unsafe { self.run(etendue_kernel::gpu_entry_points!(find), threads, launch) };
+        Ok(())
+    }
+}
+
+impl Emulator {
+    /// Does `work` in at least so many threads.
+    ///
+    /// # Safety
+    /// As for [`Stream::launch`].
+    pub(super) unsafe fn run(&self, work: fn(&Thread<Member>), threads: u32, launch: &Launch) {
+        let size = self.warp_size;
         let shared = Shared { launch, barrier: Barrier::new(size as usize), values: Mutex::new([0; 32]) };
         let run_lane = |lane: u32| {
             // Warps run backwards, and there is one to spare, as a card may do either.
@@ -79,7 +91,6 @@ impl Stream for Emulator {
             (1..size).for_each(|lane| _ = scope.spawn(move || run_lane(lane)));
             run_lane(0);
         });
-        Ok(())
     }
 }
 
@@ -93,7 +104,7 @@ struct Shared<'a> {
 unsafe impl Sync for Shared<'_> {}
 
 #[derive(Clone, Copy)]
-struct Member<'a> {
+pub(super) struct Member<'a> {
     shared: &'a Shared<'a>,
     size: u32,
     lane: u32,

@@ -5,12 +5,12 @@
 use bytemuck::{Pod, Zeroable};
 use etendue_kernel::film::Batch;
 use etendue_kernel::geometry::{Hit, Ray};
-use etendue_kernel::gpu::{Counters, Launch, WaveMemory};
+use etendue_kernel::gpu::{Counters, Launch, Thread, WaveMemory};
 use etendue_kernel::round::Chore;
 use etendue_kernel::wave::{Column, queue, shadow};
 
 use super::Emulator;
-use super::card::Stream;
+use super::emulator::Member;
 use super::layout::Layout;
 use crate::TreeSummary;
 use crate::compile::{Compiled, Host};
@@ -56,11 +56,14 @@ pub fn trace(scene: &Compiled, rays: &[Ray]) -> Vec<(Hit, bool)> {
         chore: Chore::SumDigits,
     };
     launch.scene.settings.shadow_rays = 1;
-    for entry_point in
-        if layout.general { ["find_hits", "test_shadows"] } else { ["find_triangle_hits", "test_triangle_shadows"] }
-    {
+    let tracers: [fn(&Thread<Member>); 2] = if layout.general {
+        [|thread| thread.trace::<false, true>(), |thread| thread.trace::<true, true>()]
+    } else {
+        [|thread| thread.trace::<false, false>(), |thread| thread.trace::<true, false>()]
+    };
+    for tracer in tracers {
         // SAFETY: the emulator's memory is the host's, and a tracer uses only the buffers that are given.
-        unsafe { Emulator::default().launch(entry_point, 1, &launch) }.unwrap();
+        unsafe { Emulator::default().run(tracer, 1, &launch) };
     }
     let answer = |(lane, ray): (usize, &Ray)| {
         let left = read(&shadows, shadow::RAY, lane, rays.len()).length;

@@ -80,7 +80,8 @@ impl<'a, S: Simd> Walk<'a, S> {
 
     #[inline(always)]
     fn eight(&mut self, place: usize) -> &mut Eight {
-        debug_assert!(place + 8 <= self.stacks.len());
+        #[cfg(test)]
+        assert!(place + 8 <= self.stacks.len());
         // SAFETY: a ray's top stays within the forest's stack depth, and each stack has room beyond that.
         unsafe { &mut *self.stacks.as_mut_ptr().add(place).cast() }
     }
@@ -228,7 +229,8 @@ impl<'a, S: Simd> Walk<'a, S> {
 /// The eight floats at a byte offset into a node or a leaf, which [`Block::aim`] has worked out.
 #[inline(always)]
 fn eight_at<S: Simd, T>(simd: S, record: &T, offset: usize) -> f32x8<S> {
-    debug_assert!(offset + PLANE_BYTES as usize <= size_of::<T>());
+    #[cfg(test)]
+    assert!(offset + PLANE_BYTES as usize <= size_of::<T>());
     // SAFETY: those offsets name planes of a node and coordinates of a leaf.
     f32x8::load_array_ref(simd, unsafe { &*std::ptr::from_ref(record).byte_add(offset).cast() })
 }
