@@ -110,7 +110,7 @@ fn methods_agree_on_smoke_that_holds_half_a_lamp() {
 
 #[test]
 fn methods_agree_on_juice_in_glass() {
-    let juice = "[media.juice]\nextinction = [1, 2, 4]
+    let juice = "[media.juice]\nextinction = [1, 1.5, 2]
         [[objects]]\nsphere = { center = [0, 0.6, 0], radius = 0.55 }\ninterior = 'juice'\nmaterial = { type = 'dielectric', roughness = 0.2 }";
     all_agree(&scene(&[CORNER, PANEL, juice]));
 }
