@@ -33,12 +33,14 @@ fn compile() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-env-changed=RUST_SRC_PATH");
     let library = standard_library()?;
 
-    let (ptx, mut cargo) = (out.join("unlimited.ptx"), Command::new(variable("CARGO")));
+    // Builds that differ only on the host, such as clippy's, can share this folder and with it minutes of work.
+    let work = env::var_os("ETENDUE_PTX_DIR").map_or(out.join("ptx"), PathBuf::from);
+    let (ptx, mut cargo) = (work.join("kernel.ptx"), Command::new(variable("CARGO")));
     cargo
         .args(["rustc", "--release", "--locked", "--target", TARGET, "-Zbuild-std=core", "--manifest-path"])
         .arg(crates.join("cuda/Cargo.toml"))
         .arg("--target-dir")
-        .arg(out.join("ptx"))
+        .arg(&work)
         // Without these, nothing is fused and every division is the slow exact one.
         .args(["--", "-Cllvm-args=--nvptx-fma-level=2", "-Cllvm-args=--nvptx-prec-divf32=1"])
         .arg(format!("--emit=asm={}", ptx.display()))

@@ -31,7 +31,7 @@ fn a_bad_grid_is_refused() {
         (vol([1, 1, 1], 6, &[1.0; 6]), "1 or 3"),
         (vol([2, 1, 1], 1, &[1.0, f32::NAN]), "byte 52"),
     ] {
-        assert_refused(read_grid(&Folder::new().write("a.vol", bytes)), &["a.vol", cause]);
+        assert_refused(read_grid(&folder.write("a.vol", bytes)), &["a.vol", cause]);
     }
 }
 
@@ -81,5 +81,10 @@ fn old_coefficients_and_other_phase_functions_keep_their_means() {
     let medium = &loaded.scene.media["m"];
     assert_near([medium.extinction.0[0], medium.albedo.0[0], medium.anisotropy], [4.0, 0.75, 1.0 / 3.0], 1e-6);
     assert!(matches!(&loaded.warnings[..], [only] if only.contains("same mean cosine")));
-    assert_eq!(loaded.scene.objects[0].material, None);
+
+    // Without a BSDF, a boundary is diffuse in version 3 and was invisible before.
+    let folder = Folder::new();
+    let old = format!("<scene version='0.6.0'>{text}<sensor type='perspective'/></scene>");
+    let old = etendue_import::load(&folder.write("old.xml", old), &[]).unwrap();
+    assert_eq!([&loaded, &old].map(|loaded| loaded.scene.objects[0].material.is_some()), [true, false]);
 }
