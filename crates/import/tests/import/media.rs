@@ -31,7 +31,7 @@ fn a_bad_grid_is_refused() {
         (vol([1, 1, 1], 6, &[1.0; 6]), "1 or 3"),
         (vol([2, 1, 1], 1, &[1.0, f32::NAN]), "byte 52"),
     ] {
-        assert_refused(read_grid(&folder.write("a.vol", bytes)), &["a.vol", cause]);
+        assert_refused(read_grid(&Folder::new().write("a.vol", bytes)), &["a.vol", cause]);
     }
 }
 
