@@ -18,20 +18,19 @@ MARKUP = "</script><img src=x onerror=alert(1)> &amp; {study}"
 SCENE = "<i>room & co.xml"
 
 
-def study(folder, *arguments):
+def study(etendue, folder, *arguments):
     """Runs a study, and moves its page away from all other files."""
     shutil.copy(CRATE / "tests/room.xml", folder / SCENE)
-    command = ["cargo", "run", "--quiet", "--manifest-path", CRATE / "Cargo.toml", "--"]
-    subprocess.run([*command, "study", SCENE, "-o", "page.html", *arguments], cwd=folder, check=True)
+    subprocess.run([*etendue, "study", SCENE, "-o", "page.html", *arguments], cwd=folder, check=True)
     (folder / "alone").mkdir()
     with (folder / "page.csv").open(encoding="utf-8", newline="") as sheet:
         return (folder / "page.html").rename(folder / "alone/page.html"), list(csv.DictReader(sheet))
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def results(etendue, tmp_path_factory):
     variants = ["path", f'integrator.max_bounces=0 label="{MARKUP}"', "film.filter=box"]
-    return study(tmp_path_factory.mktemp("study"), *variants, "--size", "96x64", "--spp", "32")
+    return study(etendue, tmp_path_factory.mktemp("study"), *variants, "--size", "96x64", "--spp", "32")
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +157,8 @@ def test_it_fits_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_pictures_without_error_give_no_broken_numbers(page, tmp_path):
-    page.goto(study(tmp_path, "path", "--set", "integrator.hide_emitters=true", "--max-bounces", "0")[0].as_uri())
+def test_pictures_without_error_give_no_broken_numbers(etendue, page, tmp_path):
+    path, _ = study(etendue, tmp_path, "path", "--set", "integrator.hide_emitters=true", "--max-bounces", "0")
+    page.goto(path.as_uri())
     expect(page.locator("#plot")).to_have_text("Every picture equals the reference.")
     expect(page.locator("#results")).not_to_contain_text("NaN")

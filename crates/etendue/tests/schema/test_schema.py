@@ -15,9 +15,8 @@ NAMED = {"materials", "groups", "media"}
 
 
 @pytest.fixture(scope="module")
-def validator():
-    command = ["cargo", "run", "--quiet", "--manifest-path", ROOT / "crates/etendue/Cargo.toml", "--", "schema"]
-    schema = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+def validator(etendue):
+    schema = json.loads(subprocess.run([*etendue, "schema"], check=True, capture_output=True).stdout)
     Draft7Validator.check_schema(schema)
     return Draft7Validator(schema)
 
