@@ -30,13 +30,17 @@ pub trait Transfer {
 /// A device whose memory is the host's.
 pub trait SharesMemory {}
 
-/// Zeros that take no memory until they are written.
-pub fn allocate_on_host(bytes: usize) -> Result<Box<dyn Allocation>, Error> {
-    let memory = MmapMut::map_anon(bytes).map_err(|cause| Error::Memory { bytes, cause })?;
+/// Zeros that take no memory until they are written, on huge pages where the system has them.
+pub fn map_zeros(bytes: usize) -> std::io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
     // It is only advice, so a refusal changes nothing.
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);
-    Ok(Box::new(MmapRaw::from(memory)))
+    Ok(memory)
+}
+
+pub fn allocate_on_host(bytes: usize) -> Result<Box<dyn Allocation>, Error> {
+    Ok(Box::new(MmapRaw::from(map_zeros(bytes).map_err(|cause| Error::Memory { bytes, cause })?)))
 }
 
 impl Allocation for MmapRaw {

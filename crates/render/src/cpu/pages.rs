@@ -6,6 +6,8 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
+use crate::memory::map_zeros;
+
 /// An array that starts as zeros.
 pub struct Pages<T> {
     memory: MmapMut,
@@ -16,10 +18,7 @@ pub struct Pages<T> {
 impl<T: Pod> Pages<T> {
     pub fn zeroed(len: usize) -> Self {
         let layout = std::alloc::Layout::array::<T>(len.max(1)).expect("the length is that of something in memory");
-        let memory = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
-        // It is only advice, so a refusal changes nothing.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = map_zeros(layout.size()).unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
         Self { memory, len, entries: PhantomData }
     }
 }
