@@ -7,6 +7,11 @@ fn the_devices_that_are_listed_as_usable_are_the_ones_that_render() {
     let folder = Folder::with_room();
     let (list, _) = folder.succeed("devices");
     assert!(list.starts_with("cpu   CPU, ") && list.contains("\ncuda  "), "{list}");
+    let has_code = !list.contains("this build has no GPU code: ");
+    match option_env!("ETENDUE_GPU") {
+        Some("on") => assert!(has_code, "{list}"),
+        _ => assert!(!has_code || !cfg!(debug_assertions), "{list}"),
+    }
     let has_gpu = list.lines().any(|line| line.starts_with("cuda") && !line.contains("not usable"));
 
     let (_, messages) = folder.succeed("render room.xml --spp 1 -o out.exr --stats stats.json");

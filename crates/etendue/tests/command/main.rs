@@ -2,6 +2,7 @@
 
 mod cases;
 mod compare;
+mod completions;
 mod convert;
 mod devices;
 mod fractal;

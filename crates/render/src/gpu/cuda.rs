@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute, CUdeviceptr};
 use cudarc::driver::{CudaContext, CudaFunction, CudaStream, DriverError, result};
 use cudarc::nvrtc::Ptx;
+use etendue_cuda::MODULES;
 use etendue_kernel::gpu::Launch;
 
 use super::Cards;
@@ -16,14 +17,7 @@ use super::card::{Card, Stream};
 use crate::Error;
 use crate::memory::{Allocation, Transfer};
 
-macro_rules! modules {
-    ($($name:ident: |$thread:ident| $work:expr;)*) => {
-        &[$((stringify!($name), include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".entry.ptx")))),*]
-    };
-}
-/// Each entry point's name and PTX.
-const MODULES: &[(&str, &str)] = etendue_kernel::gpu_entry_points!(modules);
-/// What the build script compiles for.
+/// What etendue-cuda is compiled for.
 const OLDEST_CARD: (i32, i32) = (7, 5);
 /// CUDA 12.0, whose functions cudarc may call.
 const OLDEST_DRIVER: i32 = 12_000;
@@ -36,9 +30,16 @@ impl From<DriverError> for Error {
     }
 }
 
+/// The machine's NVIDIA cards, or why there are none.
 pub fn cards() -> Result<Cards, Error> {
     // SAFETY: loading the driver's library runs only its own initialisation. Every other call would panic without it.
-    if !unsafe { sys::is_culib_present() } {
+    let has_driver = || unsafe { sys::is_culib_present() };
+    if let Err(absence) = &MODULES {
+        let reason = Error::Gpu(format!("this build has no GPU code: {}", absence.reason));
+        // Installers hide a build's warnings, so whoever has a card and did not choose to do without it is told here.
+        return if absence.was_wanted && has_driver() { Ok(vec![Err(reason)]) } else { Err(reason) };
+    }
+    if !has_driver() {
         return Err(Error::Gpu("no NVIDIA driver is installed".into()));
     }
     let mut version = 0;
@@ -67,8 +68,8 @@ struct Functions(Arc<Mutex<HashMap<&'static str, CudaFunction>>>);
 
 impl Functions {
     fn get(&self, context: &Arc<CudaContext>, entry_point: &str) -> Result<sys::CUfunction, DriverError> {
-        let &(name, ptx) =
-            MODULES.iter().find(|module| module.0 == entry_point).expect("the kernel has that entry point");
+        let mut modules = MODULES.iter().copied().flatten();
+        let &(name, ptx) = modules.find(|module| module.0 == entry_point).expect("the kernel has that entry point");
         Ok(match self.0.lock().expect("no thread panicked").entry(name) {
             Entry::Occupied(function) => function.get().cu_function(),
             Entry::Vacant(place) => {

@@ -1,7 +1,6 @@
 //! GPUs as a device: each runs two waves, so that one fills the gaps that the other leaves.
 
 mod card;
-#[cfg(feature = "cuda")]
 mod cuda;
 #[cfg(feature = "emulator")]
 mod emulator;
@@ -16,6 +15,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 pub use card::Card;
+pub use cuda::cards;
 #[cfg(feature = "emulator")]
 pub use emulator::Emulator;
 use layout::Layout;
@@ -33,14 +33,6 @@ const WAVES: usize = 2;
 
 /// Cards, each ready for use or with the reason why not.
 pub type Cards = Vec<Result<Box<dyn Card>, Error>>;
-
-/// The machine's NVIDIA cards, or why there are none.
-pub fn cards() -> Result<Cards, Error> {
-    #[cfg(feature = "cuda")]
-    return cuda::cards();
-    #[cfg(not(feature = "cuda"))]
-    Err(Error::Gpu("this build has no GPU code; build it with `--features cuda`".into()))
-}
 
 /// A scene on one or more cards.
 pub struct Gpus {

@@ -129,7 +129,7 @@ fn a_stopped_render_leaves_the_card_fit_for_the_next() {
 }
 
 #[test]
-#[ignore = "needs an NVIDIA card and the `cuda` feature"]
+#[ignore = "needs an NVIDIA card and a build with the GPU code"]
 fn a_real_card_agrees_with_the_cpu() {
     let cuda = || Options { device: Device::Cuda, ..Options::default() };
     for (setting, scene) in variants() {

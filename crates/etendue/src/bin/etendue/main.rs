@@ -1,6 +1,7 @@
 //! The `etendue` command.
 
 mod compare;
+mod completions;
 mod console;
 mod convert;
 mod devices;
@@ -23,7 +24,7 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, value_parser};
+use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
 use failure::Failure;
 
@@ -59,6 +60,11 @@ enum Command {
     Fractal(fractal::Arguments),
     /// List the devices that can render, and why others cannot
     Devices,
+    /// Print a script that makes a shell complete subcommands and flags
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -78,5 +84,6 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::Study(arguments) => study::run(arguments),
         Command::Fractal(arguments) => fractal::run(arguments),
         Command::Devices => devices::run(),
+        Command::Completions { shell } => completions::run(shell, Arguments::command()),
     }
 }
