@@ -18,10 +18,11 @@ pub mod fractal;
 pub mod output;
 mod picture;
 
-pub use etendue_import::{Error as LoadError, Loaded, Request, load, load_with, read_image};
+pub use etendue_import::{Error as LoadError, Loaded, Request, load, load_assets, load_with, read_image};
 pub use etendue_render::{
-    Arrival, Bounce, Device, DeviceInfo, Error as RenderError, Film, InstructionSet, LightSampling, Limit, Options,
-    PathStory, PathVertex, Progress, Renderer, Summary, TreeSummary, Weighing, devices, turntable,
+    Arrival, Bounce, Bsdf, BsdfSample, BsdfValue, Device, DeviceInfo, Error as RenderError, Film, InstructionSet,
+    Intersection, LightSampling, Limit, Options, PathStory, PathVertex, Progress, Ray, Renderer, Summary, TreeSummary,
+    Weighing, devices, turntable,
 };
 pub use etendue_scene::{self as scene, Scene};
 pub use export::Export;

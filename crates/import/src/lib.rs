@@ -101,6 +101,15 @@ pub fn load_with(path: &Path, request: &Request) -> Result<Loaded, Error> {
     Ok(Loaded { scene, warnings, notes, cameras, files: assets.into_files().chain([path.to_owned()]).collect() })
 }
 
+/// Reads the files that a scene names but has not loaded, and returns any warnings. They are sought from each of
+/// `folders` in turn.
+pub fn load_assets(scene: &mut Scene, folders: &[PathBuf]) -> Result<Vec<String>, Error> {
+    let mut assets = Assets::default();
+    assets.finder.folders = folders.to_vec();
+    assets.load(scene).map_err(|failure| *failure.error)?;
+    Ok(assets.finder.warning().into_iter().chain(assets.warnings).collect())
+}
+
 /// The extension in lower case or, if that is `gz`, the one before it.
 fn format_of(path: &Path) -> String {
     if extension(path) == "gz" { extension(&path.with_extension("")) } else { extension(path) }

@@ -3,7 +3,7 @@
 use etendue_scene::Structure;
 use rayon::ThreadPool;
 
-use crate::compile::Compiled;
+use crate::compile::{Bulk, Compiled, Stale};
 use crate::cpu::{Cpu, InstructionSet};
 use crate::gpu::{self, Card, Gpus};
 use crate::schedule::Schedule;
@@ -138,12 +138,12 @@ impl Backend {
         }
     }
 
-    /// Takes up a new frame of the scene. Trees are built again only if geometry has `moved`.
-    pub fn follow(&mut self, scene: &Compiled, moved: bool, summary: &mut TreeSummary) -> Result<(), Error> {
+    /// Takes up a changed scene.
+    pub fn follow(&mut self, scene: &Compiled, stale: Stale, summary: &mut TreeSummary) -> Result<(), Error> {
         match self {
-            Self::Cpu(cpu) if moved => cpu.rebuild(scene, summary),
+            Self::Cpu(cpu) if stale.has(Bulk::Trees) => cpu.rebuild(scene, summary),
             Self::Cpu(_) => {}
-            Self::Gpus(gpus, threads) => threads.install(|| gpus.follow(scene, moved, summary))?,
+            Self::Gpus(gpus, threads) => threads.install(|| gpus.follow(scene, stale, summary))?,
         }
         Ok(())
     }

@@ -7,6 +7,16 @@ pub enum Error {
     /// The description is not valid.
     #[error("{0}")]
     Scene(String),
+    /// One of a batch of rays or directions is not valid.
+    #[error("{what} {index} {cause}")]
+    Query {
+        /// What the batch is of.
+        what: &'static str,
+        /// Which of them it is, counted from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: &'static str,
+    },
     /// The scene has more of something than the renderer can index.
     #[error("the scene has {count} {what}; the limit is {limit}")]
     TooLarge {

@@ -134,7 +134,7 @@ impl Film {
 
 /// The order in which pixels are rendered: strips from the top, each column by column, so that paths
 /// in flight together start near each other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PixelOrder {
     pub width: u32,
     pub height: u32,
@@ -142,6 +142,10 @@ pub(crate) struct PixelOrder {
 
 impl PixelOrder {
     const STRIP: u32 = 8;
+
+    pub fn of(film: &etendue_scene::Film) -> Self {
+        Self { width: film.width, height: film.height }
+    }
 
     pub fn len(self) -> u32 {
         self.width * self.height

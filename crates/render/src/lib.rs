@@ -16,7 +16,7 @@ mod story;
 mod summary;
 mod turntable;
 
-pub use cpu::InstructionSet;
+pub use cpu::{Bsdf, BsdfSample, BsdfValue, InstructionSet, Intersection, Ray};
 pub use device::{Device, DeviceInfo, Options, devices};
 pub use error::Error;
 pub use film::Film;

@@ -1,31 +1,42 @@
 //! A scene made ready on a device.
 
+mod rays;
+mod update;
+
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use etendue_kernel::film::Batch;
 use etendue_scene::Scene;
 
 use crate::compile::Compiled;
+use crate::cpu::Index;
 use crate::device::{Backend, Candidates};
 use crate::schedule::Schedule;
 use crate::{DeviceInfo, Error, Film, Limit, Options, PathStory, Progress, Summary};
 
 /// A compiled scene on a device.
 pub struct Renderer {
+    /// What `scene` was compiled from.
+    described: Scene,
+    options: Options,
     scene: Compiled,
     backend: Backend,
+    /// For the rays that users ask about while GPUs render.
+    host_index: OnceLock<Index>,
     summary: Summary,
     device: DeviceInfo,
 }
 
 impl Renderer {
-    /// Compiles a scene whose assets are loaded. The renderer keeps no reference to it.
+    /// Compiles a scene whose assets are loaded. The renderer keeps a clone of it, which shares their data.
     pub fn new(scene: &Scene, options: &Options) -> Result<Self, Error> {
         let candidates = Candidates::find(options.device, scene.accelerator.structure)?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build()?;
-        let (scene, mut summary) = threads.install(|| Compiled::new(scene))?;
+        let (described, (scene, mut summary)) = (scene.clone(), threads.install(|| Compiled::new(scene))?);
         let backend = Backend::new(&scene, candidates, threads, options.instruction_set, &mut summary)?;
-        Ok(Self { device: backend.info(), scene, backend, summary })
+        let host_index = OnceLock::new();
+        Ok(Self { host_index, device: backend.info(), described, options: options.clone(), scene, backend, summary })
     }
 
     /// Figures about the scene.
@@ -38,16 +49,8 @@ impl Renderer {
         &self.device
     }
 
-    /// Makes the next pictures those of another frame of the scene's animation. Only what has moved is built again.
-    ///
-    /// After an error, pictures mean nothing until a frame has been set.
-    pub fn set_frame(&mut self, frame: f64) -> Result<(), Error> {
-        let moved = self.backend.threads().install(|| self.scene.set_frame(frame, &mut self.summary))?;
-        self.backend.follow(&self.scene, moved, &mut self.summary.tree)
-    }
-
     /// Makes the next pictures of `bdpt` show one strategy [s, t], with or without its weight; or all of them.
-    /// It lasts until another frame is set.
+    /// It lasts until the next update or frame.
     pub fn set_strategy(&mut self, strategy: Option<[u32; 2]>, weighted: bool) {
         if let Some(plan) = &mut self.scene.shot.plan {
             plan.show(strategy, weighted);

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Data that comes from a file, or that a program supplies directly.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Asset<T> {
     /// Where the data is read from. Empty for data that a program supplied.
     pub path: PathBuf,
@@ -20,6 +20,14 @@ impl<T> Asset<T> {
     /// A file that is yet to be loaded.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), data: None }
+    }
+}
+
+/// Data that both share is not read, so comparing a scene with an edited clone of it is quick.
+impl<T: PartialEq> PartialEq for Asset<T> {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |asset: &Self| asset.data.as_ref().map(Arc::as_ptr);
+        self.path == other.path && (address(self) == address(other) || self.data == other.data)
     }
 }
 

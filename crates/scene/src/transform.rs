@@ -66,7 +66,7 @@ impl PartialEq for Transform {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Step {
     Translate(#[schemars(with = "[f64; 3]")] DVec3),

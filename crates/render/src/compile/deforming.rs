@@ -60,6 +60,9 @@ impl Geometry {
             self.groups[mesh.group].bounds =
                 self.items(mesh.group).map(|item| item.bounds()).reduce(|| Bounds::EMPTY, Bounds::union);
         }
+        if changed {
+            self.run_bounds.take();
+        }
         Ok(changed)
     }
 }

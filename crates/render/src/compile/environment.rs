@@ -12,15 +12,16 @@ use etendue_scene::{self as scene, Color, Layout, Method, Scene};
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::Memory;
 use super::distribution::distribute;
 use super::sky::{daylight, probe};
 use super::textures::{Reading, TextureCompiler};
+use super::{Bulk, Memory};
 use crate::Error;
 
 /// Cells this many across are smaller than the sun, and their distribution still fits a cache.
 const MOST_COLUMNS: u32 = 1024;
 
+#[derive(Clone)]
 pub struct Sky {
     /// Everything but the distribution.
     pub environment: Environment<'static>,
@@ -82,7 +83,7 @@ impl Sky {
     }
 
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> Environment<'a> {
-        Environment { branches: memory.table(&self.branches), ..self.environment }
+        Environment { branches: memory.bulk(Bulk::Looks, &self.branches), ..self.environment }
     }
 
     fn distribute(&mut self, pixels: &[Rgb]) {

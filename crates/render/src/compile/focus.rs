@@ -4,10 +4,9 @@ use etendue_kernel::SceneView;
 use etendue_kernel::geometry::{Instance, Placement, Ray};
 use etendue_kernel::light::Target;
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 
-use super::Geometry;
 use super::immersion::distance_to;
+use super::{Geometry, runs};
 use crate::film::PixelOrder;
 
 /// A target that covers `whole`.
@@ -17,7 +16,7 @@ pub fn target(scene: &SceneView, geometry: &Geometry, order: PixelOrder, whole: 
         let ray = scene.camera.ray(size * (Vec2::new((number % 3).into(), (number / 3).into()) + 0.5) / 3.0, [0.5; 2]);
         first_hit(scene, geometry, &ray).map(|distance| (distance, ray.origin + ray.direction * distance))
     };
-    let mut hits: Vec<(f32, Vec3)> = (0..9).into_par_iter().filter_map(probe).collect();
+    let mut hits: Vec<(f32, Vec3)> = (0..9).filter_map(probe).collect();
     hits.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some(&(depth, _)) = hits.get(hits.len() / 2) else { return whole };
     // Rays near the horizon say little of where the subject is.
@@ -33,17 +32,15 @@ pub fn target(scene: &SceneView, geometry: &Geometry, order: PixelOrder, whole: 
 fn first_hit(scene: &SceneView, geometry: &Geometry, ray: &Ray) -> Option<f32> {
     let entry = |(instance, placement): (&Instance, &Placement)| {
         let (group, ray) = (&geometry.groups[instance.group as usize], placement.local_ray(ray));
-        let [low, high] =
-            [group.bounds.min, group.bounds.max].map(|corner| (Vec3::from(corner) - ray.origin) / ray.direction);
-        let (near, far) = (low.min(high).max_element().max(0.0), low.max(high).min_element());
-        (near <= 1.001 * far).then_some((near, group, ray))
+        runs::entry(group.bounds, &ray).map(|near| (near, group, ray))
     };
     let mut met: Vec<_> = geometry.instances.iter().zip(&geometry.placements).filter_map(entry).collect();
     met.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut nearest = ray.length;
     for (near, group, ray) in met {
         if near < nearest {
-            let distances = group.primitives.clone().filter_map(|primitive| distance_to(scene, primitive as u32, &ray));
+            let candidates = geometry.along(group.primitives.clone(), &ray);
+            let distances = candidates.filter_map(|primitive| distance_to(scene, primitive, &ray));
             nearest = distances.fold(nearest, f32::min);
         }
     }

@@ -1,6 +1,7 @@
 //! Objects, groups and instances as arrays of primitives.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use etendue_kernel::NONE;
 use etendue_kernel::geometry::{Instance, Object, Placement, Primitive, Quadric, QuadricKind, Vertex, triangle};
@@ -11,7 +12,7 @@ use glam::{DAffine3, Vec3};
 use rayon::prelude::*;
 
 use super::deforming::Deforming;
-use super::groups::Grouping;
+use super::groups::{Grouping, Origin};
 use super::materials::Look;
 use super::motion::{Pose, Route, Skeleton};
 use super::shapes::{Form, handedness, is_invertible};
@@ -43,6 +44,14 @@ pub struct Geometry {
     pub(super) deforming: Vec<Deforming>,
     /// Around what the world has without keyframes.
     pub(super) fixed_bounds: Bounds,
+    /// For each object.
+    pub(super) origins: Vec<Origin>,
+    /// For each instance, which of the scene's it stands for.
+    pub(super) instance_origins: Vec<Option<u32>>,
+    /// The objects that are shrunk for being invisible boundaries.
+    pub(super) inset: Vec<usize>,
+    /// Around each run of primitives, once a search without trees has needed them.
+    pub(super) run_bounds: OnceLock<Vec<Bounds>>,
     pub kept_trees: KeptTrees,
 }
 
@@ -62,8 +71,8 @@ pub struct Source<'a> {
 }
 
 impl Geometry {
-    /// What has keyframes is left out of the world until [`Geometry::set_frame`] places it.
-    pub fn new<'a>(
+    /// The objects, groups and instances, still without primitives.
+    pub fn outline<'a>(
         scene: &'a Scene,
         summary: &mut Summary,
         mut look_of: impl FnMut(&'a scene::Object) -> Result<Look, Error>,
@@ -73,7 +82,7 @@ impl Geometry {
         let mut grouping = Grouping::new(scene)?;
         for members in std::mem::take(&mut grouping.groups) {
             let (first_object, first_primitive) = (sources.len(), primitive_count);
-            for (object, outer) in members {
+            for (object, outer, origin) in members {
                 let (form, map) = Form::of(&object.shape, outer * object.transform.matrix())?;
                 if form.mesh().is_none() && !is_invertible(&map) {
                     let name = object.name.as_deref().unwrap_or("a sphere, disk or cylinder");
@@ -81,7 +90,10 @@ impl Geometry {
                     continue;
                 }
                 let look = look_of(object)?;
-                let map = if look.parts.is_empty() && media::is_boundary(object) { map * form.inset() } else { map };
+                let is_inset = look.parts.is_empty() && media::is_boundary(object);
+                let map = if is_inset { map * form.inset() } else { map };
+                geometry.inset.extend(is_inset.then_some(sources.len()));
+                geometry.origins.push(origin);
                 geometry.add_object(object, form, &map, look, primitive_count);
                 primitive_count += form.primitive_count();
                 sources.push(Source { object, form, map });
@@ -91,14 +103,19 @@ impl Geometry {
         }
         geometry.add_instances(grouping);
         summary.warnings.dedup();
-        let vertex_count = sources.iter().map(|source| source.form.vertex_count()).sum();
-        Error::check_count("triangles and quadrics", primitive_count, Item::LIMIT)?;
-        Error::check_count("instances", geometry.instances.len(), Item::LIMIT)?;
-        Error::check_count("vertices", vertex_count, NONE as usize)?;
-        geometry.fill(&sources, vertex_count, primitive_count);
-        geometry.note_deforming(&sources);
-        geometry.measure(summary)?;
         Ok((geometry, sources))
+    }
+
+    /// Adds an outline's primitives. What has keyframes is left out of the world until [`Geometry::set_frame`].
+    pub fn filled(mut self, sources: &[Source]) -> Result<Self, Error> {
+        let vertex_count = sources.iter().map(|source| source.form.vertex_count()).sum();
+        let primitive_count = sources.iter().map(|source| source.form.primitive_count()).sum();
+        Error::check_count("triangles and quadrics", primitive_count, Item::LIMIT)?;
+        Error::check_count("instances", self.instances.len(), Item::LIMIT)?;
+        Error::check_count("vertices", vertex_count, NONE as usize)?;
+        self.fill(sources, vertex_count, primitive_count);
+        self.note_deforming(sources);
+        self.measure().map(|()| self)
     }
 
     fn add_object(&mut self, object: &scene::Object, form: Form, map: &DAffine3, look: Look, first_primitive: usize) {
@@ -141,7 +158,7 @@ impl Geometry {
         });
     }
 
-    fn measure(&mut self, summary: &mut Summary) -> Result<(), Error> {
+    fn measure(&mut self) -> Result<(), Error> {
         // The world's bounds need those of the other groups.
         for group in (0..self.groups.len()).rev() {
             self.groups[group].bounds =
@@ -151,7 +168,10 @@ impl Geometry {
         if !self.vertices.iter().all(|v| v.position.is_finite()) {
             return Err(too_far());
         }
-        self.groups.iter().try_for_each(|group| check_reach(group.bounds))?;
+        self.groups.iter().try_for_each(|group| check_reach(group.bounds))
+    }
+
+    pub fn count(&self, summary: &mut Summary) {
         let is_quadric = |object: &&Object| {
             self.primitives
                 .get(object.first_primitive as usize)
@@ -168,7 +188,6 @@ impl Geometry {
         }
         summary.stored_triangles = (self.primitives.len() - self.quadrics.len()) as u64;
         summary.instances = self.instances.len() as u64 - 1;
-        Ok(())
     }
 
     /// The corners of a triangle.
@@ -190,7 +209,7 @@ impl Geometry {
         primitives.filter_map(|primitive| self.primitive_item(primitive as u32)).chain(instances)
     }
 
-    fn primitive_item(&self, index: u32) -> Option<Item> {
+    pub(super) fn primitive_item(&self, index: u32) -> Option<Item> {
         let primitive = self.primitives[index as usize];
         let object = &self.objects[primitive.object as usize];
         if let Some(quadric) = primitive.quadric() {

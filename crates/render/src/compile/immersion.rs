@@ -30,17 +30,19 @@ pub fn medium_at(scene: &SceneView, geometry: &Geometry, point: Vec3) -> u32 {
         if origin.cmplt(group.bounds.min).any() || origin.cmpgt(group.bounds.max).any() {
             continue;
         }
-        for primitive in group.primitives.clone().map(|primitive| primitive as u32) {
-            let object = scene.objects.at(scene.primitives.at(primitive).object);
+        for number in group.objects.clone() {
+            let object = &geometry.objects[number];
             let tinted = object.parts.indices().find(|&part| scene.parts.at(part).tint != NONE);
             if tinted.is_none() && !object.is_boundary() {
                 continue;
             }
-            let hit = Hit { distance: 0.0, primitive, instance };
-            let medium = scene.medium_beyond(&hit, tinted.unwrap_or(NONE), false, NONE);
-            for (probe, ray) in rays.iter().enumerate() {
+            let candidates = |probe: usize| geometry.along(geometry.primitives_of(number), &rays[probe]);
+            for (probe, primitive) in (0..rays.len()).flat_map(|probe| candidates(probe).map(move |at| (probe, at))) {
+                let ray = &rays[probe];
                 let Some(distance) = distance_to(scene, primitive, ray) else { continue };
-                let surface = scene.local_surface(ray, &Hit { distance, ..hit });
+                let hit = Hit { distance, primitive, instance };
+                let medium = scene.medium_beyond(&hit, tinted.unwrap_or(NONE), false, NONE);
+                let surface = scene.local_surface(ray, &hit);
                 let known = media.iter().position(|walls| walls.medium == medium);
                 let index = known.unwrap_or_else(|| {
                     media.push(Walls { medium, nearest: [(f32::INFINITY, false); PROBES.len()] });

@@ -1,27 +1,33 @@
 //! Where instances are in one picture.
 
 use etendue_kernel::Span;
-use etendue_kernel::geometry::{Instance, Placement};
+use etendue_kernel::geometry::{Hit, Instance, Placement};
 use etendue_kernel::math::Affine;
 use etendue_scene::Animation;
 use rayon::prelude::*;
 
 use super::geometry::check_reach;
-use super::groups::Grouping;
+use super::groups::{Grouping, Origin};
 use super::motion::Pose;
 use super::{Geometry, single_precision};
 use crate::Error;
 use crate::bvh::{Bounds, Item, ItemKind};
 
 impl Geometry {
-    pub(super) fn add_instances(&mut self, Grouping { fixed, keyed, .. }: Grouping) {
+    pub(super) fn add_instances(&mut self, Grouping { fixed, keyed, origins, .. }: Grouping) {
         let (groups, routes): (Vec<_>, _) = keyed.into_iter().unzip();
         let fixed = fixed.into_iter().map(|(group, map)| (group, single_precision(map)));
         for (group, to_world) in fixed.chain(groups.into_iter().map(|group| (group, Affine::IDENTITY))) {
             self.instances.push(Instance { group, first_light: 0, motion: Span::default() });
             self.placements.push(Placement::new(to_world));
         }
-        self.routes = routes;
+        (self.routes, self.instance_origins) = (routes, origins.concat());
+    }
+
+    /// Where the scene describes what was hit.
+    pub fn origin_of(&self, hit: &Hit) -> Origin {
+        let Origin { object, instance } = self.origins[self.primitives[hit.primitive as usize].object as usize];
+        Origin { object, instance: instance.or(self.instance_origins[hit.instance as usize]) }
     }
 
     /// The instances from this one on have keyframes.

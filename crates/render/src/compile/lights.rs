@@ -38,6 +38,7 @@ impl Lights {
         sky: &mut Sky,
     ) -> Result<Self, Error> {
         let Placed { mut lamps, moving } = Placed::new(emitters, geometry, animation);
+        sky.environment.probability = 0.0;
         // Scattered rays find a constant sky better than light samples could.
         let scatters = integrator.mis != Mis::None && matches!(integrator.method, Method::Path | Method::Direct);
         if sky.environment.is_mapped() || (sky.environment.shines() && !scatters) {

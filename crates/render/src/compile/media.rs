@@ -12,7 +12,7 @@ use etendue_scene::{self as scene, Scene};
 
 use super::geometry::Source;
 use super::materials::Materials;
-use super::{Geometry, Memory, volumes};
+use super::{Bulk, Geometry, Memory, volumes};
 use crate::bvh::Bounds;
 use crate::{Error, Summary};
 
@@ -105,7 +105,7 @@ impl Media {
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> medium::Media<'a> {
         medium::Media {
             all: memory.table(&self.all),
-            voxels: memory.table(&self.voxels),
+            voxels: memory.bulk(Bulk::Looks, &self.voxels),
             boundaries: memory.table(&self.boundaries),
             atmosphere: self.atmosphere,
             at_camera: self.at_camera,

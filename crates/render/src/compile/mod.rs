@@ -1,7 +1,9 @@
 //! From a scene's description to the kernel's flat arrays.
 
 mod attributes;
+mod bulk;
 mod camera;
+mod change;
 mod deforming;
 mod distribution;
 mod emitters;
@@ -21,6 +23,7 @@ mod models;
 mod motion;
 mod plan;
 mod principled;
+mod runs;
 mod selection;
 mod settings;
 mod shapes;
@@ -31,16 +34,19 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod update;
 mod volumes;
 
+pub use bulk::{Bulk, Stale};
 use bytemuck::Zeroable;
+pub use change::{Change, swap_views, view_of};
 use etendue_kernel::film::Filter;
 use etendue_kernel::geometry::Object;
 use etendue_kernel::light::LightKind;
 use etendue_kernel::math::Affine;
 use etendue_kernel::sampler::Sampler;
 use etendue_kernel::{Features, SceneView, Table};
-use etendue_scene::{Accelerator, MAX_FRAME, Scene};
+use etendue_scene::{Accelerator, Scene};
 pub use geometry::Geometry;
 use glam::DAffine3;
 pub use subject::subject;
@@ -69,6 +75,11 @@ pub struct Compiled {
 pub trait Memory<'a> {
     /// Makes `entries` readable by the kernel.
     fn table<T: Copy + Zeroable>(&mut self, entries: &'a [T]) -> Table<'a, T>;
+
+    /// The same for an array that may be large. A copy of it stays good until its kind is [`Stale`].
+    fn bulk<T: Copy + Zeroable>(&mut self, _: Bulk, entries: &'a [T]) -> Table<'a, T> {
+        self.table(entries)
+    }
 }
 
 /// The host's own memory. It counts the bytes that it is shown.
@@ -85,12 +96,18 @@ impl<'a> Memory<'a> for Host {
 impl Compiled {
     pub fn new(scene: &Scene) -> Result<(Self, Summary), Error> {
         scene.validate().map_err(|invalid| Error::Scene(invalid.to_string()))?;
+        Self::build(scene, &mut update::Salvage::default())
+    }
+
+    /// Compiles a valid scene.
+    fn build(scene: &Scene, salvage: &mut update::Salvage) -> Result<(Self, Summary), Error> {
         let mut summary = Summary::default();
-        let mut textures = textures::TextureCompiler::default();
+        let mut textures = std::mem::take(&mut salvage.textures);
         let mut materials = materials::MaterialCompiler::new(scene);
-        let (mut geometry, sources) =
-            Geometry::new(scene, &mut summary, |object| materials.add(object, &mut textures))?;
-        let mut sky = environment::Sky::new(scene, &mut textures)?;
+        let (outline, sources) = Geometry::outline(scene, &mut summary, |object| materials.add(object, &mut textures))?;
+        let mut geometry = salvage.complete(outline, &sources)?;
+        geometry.count(&mut summary);
+        let mut sky = salvage.sky.take().map_or_else(|| environment::Sky::new(scene, &mut textures), Ok)?;
         let emitters = emitters::Emitters::new(scene, &mut geometry, &sources, &sky, &mut textures, &mut summary)?;
         let mut materials = materials.finish();
         let media = media::Media::new(scene, &mut geometry, &sources, &mut materials, &mut summary)?;
@@ -100,18 +117,18 @@ impl Compiled {
         let may_pass = |object: &Object| object.is_cut_out() && (object.emits() || object.is_boundary());
         let mut features = Features {
             mixed_materials: geometry.objects.iter().any(|object| object.parts.count + u32::from(may_pass(object)) > 1),
-            media: media.in_use && scene.integrator.method.shows_light(),
+            media: media.in_use,
             ..Features::default()
         };
         features.boundaries = features.media && geometry.objects.iter().any(Object::is_boundary);
         materials.note_in(&mut features);
         textures.tables.note_in(&mut features);
-        let order = PixelOrder { width: scene.film.width, height: scene.film.height };
-        let script = shot::Script::new(scene, order, emitters, features, media.bounds);
+        let order = PixelOrder::of(&scene.film);
+        let script = shot::Script::new(scene, order, emitters.into(), features, media.bounds);
         let mut compiled = Self {
             filter: settings::filter(scene),
             sampler: settings::sampler(&scene.sampler),
-            shot: script.shoot(scene.animation.frame, &mut geometry, &mut sky, &mut summary)?,
+            shot: script.shoot(&mut geometry, &mut sky, &mut summary)?,
             script,
             media,
             textures: textures.finish(),
@@ -124,24 +141,18 @@ impl Compiled {
             sky,
         };
         compiled.look_around();
-        let mut host = Host::default();
-        compiled.view(&mut host);
-        summary.bytes = host.0 as u64;
+        summary.bytes = compiled.bytes();
         Ok((compiled, summary))
+    }
+
+    fn bytes(&self) -> u64 {
+        let mut host = Host::default();
+        self.view(&mut host);
+        host.0 as u64
     }
 
     pub fn label_of(&self, primitive: u32) -> &label::Label {
         &self.labels[self.geometry.primitives[primitive as usize].object as usize]
-    }
-
-    /// Goes to another frame, and tells whether any geometry has moved, so that trees must be built again.
-    pub fn set_frame(&mut self, frame: f64, summary: &mut Summary) -> Result<bool, Error> {
-        if !(-MAX_FRAME..=MAX_FRAME).contains(&frame) {
-            return Err(Error::Scene(format!("frame {frame} is not within {MAX_FRAME:e} of 0")));
-        }
-        self.shot = self.script.shoot(frame, &mut self.geometry, &mut self.sky, summary)?;
-        self.look_around();
-        Ok(self.shot.geometry_moved)
     }
 
     /// Finds the camera's medium, and where distant light is best aimed.
@@ -160,20 +171,20 @@ impl Compiled {
     /// The scene as a kernel that reads `memory` sees it.
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> SceneView<'a> {
         SceneView {
-            vertices: memory.table(&self.geometry.vertices),
-            primitives: memory.table(&self.geometry.primitives),
-            quadrics: memory.table(&self.geometry.quadrics),
-            objects: memory.table(&self.geometry.objects),
-            instances: memory.table(&self.geometry.instances),
-            placements: memory.table(&self.geometry.placements),
-            sweeps: memory.table(&self.geometry.sweeps),
-            parts: memory.table(&self.materials.parts),
-            factors: memory.table(&self.materials.factors),
-            lights: memory.table(&self.shot.lights.lights),
+            vertices: memory.bulk(Bulk::Shapes, &self.geometry.vertices),
+            primitives: memory.bulk(Bulk::Shapes, &self.geometry.primitives),
+            quadrics: memory.bulk(Bulk::Shapes, &self.geometry.quadrics),
+            objects: memory.bulk(Bulk::Looks, &self.geometry.objects),
+            instances: memory.bulk(Bulk::Poses, &self.geometry.instances),
+            placements: memory.bulk(Bulk::Poses, &self.geometry.placements),
+            sweeps: memory.bulk(Bulk::Poses, &self.geometry.sweeps),
+            parts: memory.bulk(Bulk::Looks, &self.materials.parts),
+            factors: memory.bulk(Bulk::Looks, &self.materials.factors),
+            lights: memory.bulk(Bulk::Poses, &self.shot.lights.lights),
             light_choice: self.shot.lights.choice,
-            light_branches: memory.table(&self.shot.lights.branches),
-            parameters: memory.table(&self.materials.parameters),
-            pixels: memory.table(&self.pixels),
+            light_branches: memory.bulk(Bulk::Poses, &self.shot.lights.branches),
+            parameters: memory.bulk(Bulk::Looks, &self.materials.parameters),
+            pixels: memory.bulk(Bulk::Pixels, &self.pixels),
             textures: self.textures.view(memory),
             environment: self.shot.environment(self.sky.view(memory)),
             sky_motion: self.shot.sky_motion(),

@@ -1,7 +1,7 @@
 //! Textures and their pixels.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use etendue_kernel::math::{Affine, Rgb};
 use etendue_kernel::texture::{
@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::attributes::{Attributes, Wanted};
 use super::geometry::Source;
-use super::{Memory, loaded, single_precision, solid};
+use super::{Bulk, Memory, loaded, single_precision, solid};
 use crate::Error;
 
 // Scaling a texture can put it inside one more.
@@ -33,9 +33,24 @@ pub struct TextureTables {
     wanted: Wanted,
     attributes: Attributes,
     has_formulas: bool,
+    /// By the address of the source, which the weak pointer keeps from being used again.
+    stored: HashMap<Stored, (Image, Weak<scene::Image>)>,
+    /// How many texels there were when all were last in use.
+    needed_texels: Option<usize>,
 }
 
+/// A source's address, and how it is read unless its bytes are stored as they are.
+type Stored = (usize, Option<(Reading, Channel)>);
+
 impl TextureTables {
+    /// A compiler that has these pixels already, unless edits may have left most of them unused.
+    pub fn resume(self) -> Option<TextureCompiler> {
+        const SPARE_TEXELS: usize = 1 << 24;
+        let Self { texels, stored, needed_texels, .. } = self;
+        let is_lean = texels.len() <= 2 * needed_texels? + SPARE_TEXELS && texels.len() < 1 << 30;
+        is_lean.then(|| TextureCompiler { tables: Self { texels, stored, needed_texels, ..Self::default() } })
+    }
+
     pub fn note_in(&self, features: &mut Features) {
         features.images = !self.images.is_empty();
         features.float_images = self.images.iter().any(|texture| texture.image.encoding == Encoding::FLOATS);
@@ -59,14 +74,14 @@ impl TextureTables {
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> Textures<'a> {
         Textures {
             nodes: memory.table(&self.nodes),
-            texels: memory.table(&self.texels),
+            texels: memory.bulk(Bulk::Texels, &self.texels),
             images: memory.table(&self.images),
             fractals: memory.table(&self.fractals),
             solid_boards: memory.table(&self.solid_boards),
-            object_spaces: memory.table(&self.object_spaces),
-            ws: memory.table(&self.ws),
-            vertex_pairs: memory.table(&self.attributes.pairs),
-            vertex_layouts: memory.table(&self.attributes.layouts),
+            object_spaces: memory.bulk(Bulk::Looks, &self.object_spaces),
+            ws: memory.bulk(Bulk::Looks, &self.ws),
+            vertex_pairs: memory.bulk(Bulk::Looks, &self.attributes.pairs),
+            vertex_layouts: memory.bulk(Bulk::Looks, &self.attributes.layouts),
             procedural: !self.fractals.is_empty()
                 || !self.solid_boards.is_empty()
                 || self.has_formulas
@@ -87,8 +102,6 @@ pub enum Reading {
 #[derive(Default)]
 pub struct TextureCompiler {
     pub tables: TextureTables,
-    /// By the address of the source, which outlives the compiler.
-    stored: HashMap<(usize, Option<(Reading, Channel)>), Image>,
 }
 
 impl TextureCompiler {
@@ -241,11 +254,11 @@ impl TextureCompiler {
         // One copy of a picture of bytes serves every way of reading it.
         let stays_bytes = matches!(source.pixels, Pixels::U8(_)) && reading != Reading::Floats;
         let key = (Arc::as_ptr(source).addr(), (!stays_bytes).then_some((reading, channel)));
-        let image = match self.stored.get(&key) {
-            Some(image) => *image,
+        let image = match self.tables.stored.get(&key) {
+            Some((image, _)) => *image,
             None => self.store(source, reading, channel)?,
         };
-        self.stored.insert(key, image);
+        self.tables.stored.insert(key, (image, Arc::downgrade(source)));
         let encoding = if reading == Reading::Raw { Encoding::RAW_BYTES } else { Encoding::SRGB_BYTES };
         Ok(if stays_bytes { (Image { encoding, ..image }, channel) } else { (image, Channel::COLOR) })
     }
@@ -276,6 +289,7 @@ impl TextureCompiler {
 
     pub fn finish(mut self) -> TextureTables {
         self.tables.texels.shrink_to_fit();
+        self.tables.needed_texels.get_or_insert(self.tables.texels.len());
         self.tables
     }
 }

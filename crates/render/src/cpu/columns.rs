@@ -29,7 +29,7 @@ pub fn read<T: Pod, const LANES: usize>(rows: &[[u32; LANES]], column: Column<T>
 
 /// Sets one path's value in a column.
 #[inline(always)]
-pub fn write<T: Pod>(rows: &mut [Row], column: Column<T>, lane: usize, value: T) {
+pub fn write<T: Pod, const LANES: usize>(rows: &mut [[u32; LANES]], column: Column<T>, lane: usize, value: T) {
     for (&word, row) in bytemuck::cast_slice(&[value]).iter().zip(&mut rows[column.first_word()..]) {
         row[lane] = word;
     }

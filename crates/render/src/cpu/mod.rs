@@ -1,11 +1,13 @@
 //! The CPU as a device: each thread advances a wave of its own.
 
 mod brute_force;
+mod bsdf;
 mod columns;
 mod instruction_set;
 mod journal;
 mod kd;
 mod pages;
+mod rays;
 mod search;
 mod sweep;
 mod team;
@@ -19,14 +21,17 @@ mod wave;
 use std::sync::Mutex;
 use std::time::Instant;
 
+pub use bsdf::{Bsdf, BsdfSample, BsdfValue};
 use etendue_kernel::SceneView;
 use etendue_kernel::film::Batch;
 use etendue_kernel::math::Rgb;
 pub use instruction_set::InstructionSet;
 use rayon::ThreadPool;
+pub use rays::{Intersection, Ray, intersect};
+pub use tracer::Index;
 
 use self::team::Team;
-use self::tracer::{Index, Tracer};
+use self::tracer::Tracer;
 use crate::compile::{Compiled, Host};
 use crate::film::Exposure;
 use crate::rounds::{self, Canvas, Plan, Work};
@@ -40,7 +45,7 @@ pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
 pub struct Cpu {
     pub threads: ThreadPool,
     instruction_set: InstructionSet,
-    index: Index,
+    pub index: Index,
 }
 
 impl Cpu {

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use crate::bvh::{self, Bounds, Child, Item, ItemKind, LeafModel, Target, WIDTH};
-use crate::compile::{Geometry, Memory};
+use crate::compile::{Bulk, Geometry, Memory};
 use crate::{Error, TreeSummary};
 
 /// The cost is Ylitie, Karras and Laine's.
@@ -49,7 +49,7 @@ impl Layout {
     }
 
     pub fn view<'a>(&'a self, memory: &mut impl Memory<'a>) -> Trees<'a> {
-        Trees { nodes: memory.table(&self.nodes), entries: memory.table(&self.entries) }
+        Trees { nodes: memory.bulk(Bulk::Trees, &self.nodes), entries: memory.bulk(Bulk::Trees, &self.entries) }
     }
 }
 

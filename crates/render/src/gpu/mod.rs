@@ -11,7 +11,7 @@ mod size;
 mod upload;
 mod wave;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 pub use card::Card;
@@ -21,10 +21,10 @@ pub use emulator::Emulator;
 use layout::Layout;
 use rayon::ThreadPool;
 use size::Size;
-use upload::Uploaded;
+use upload::{Buffers, Uploaded};
 use wave::Wave;
 
-use crate::compile::Compiled;
+use crate::compile::{Bulk, Compiled, Stale};
 use crate::rounds::{self, Canvas, Plan, Work};
 use crate::schedule::Schedule;
 use crate::{Error, Limit, TreeSummary};
@@ -36,7 +36,9 @@ pub type Cards = Vec<Result<Box<dyn Card>, Error>>;
 
 /// A scene on one or more cards.
 pub struct Gpus {
+    /// None after a change of the scene that failed.
     cards: Vec<Loaded>,
+    chosen: Vec<Arc<dyn Card>>,
     layout: Layout,
 }
 
@@ -44,7 +46,9 @@ pub struct Gpus {
 struct Loaded {
     waves: Vec<Mutex<Wave>>,
     scene: Uploaded,
-    card: Box<dyn Card>,
+    card: Arc<dyn Card>,
+    /// The bytes that the card had free without these.
+    room: usize,
 }
 
 impl Gpus {
@@ -61,7 +65,7 @@ impl Gpus {
         summary.build_seconds = started.elapsed().as_secs_f64();
         let (mut loaded, mut refusals) = (Vec::new(), Vec::new());
         for card in cards {
-            match Loaded::new(card, scene, &layout) {
+            match Loaded::new(card.into(), scene, &layout) {
                 Ok(card) => loaded.push(card),
                 Err(refusal) => refusals.push(refusal.to_string()),
             }
@@ -70,23 +74,27 @@ impl Gpus {
             return Err(Error::Gpu(refusals.join("; ")));
         }
         warnings.append(&mut refusals);
-        Ok(Self { cards: loaded, layout })
+        Ok(Self { chosen: loaded.iter().map(|loaded| loaded.card.clone()).collect(), cards: loaded, layout })
     }
 
-    /// Replaces the scene on the cards by another frame of it.
-    pub fn follow(&mut self, scene: &Compiled, moved: bool, summary: &mut TreeSummary) -> Result<(), Error> {
-        if moved {
+    /// Brings the scene on the cards up to date.
+    pub fn follow(&mut self, scene: &Compiled, stale: Stale, summary: &mut TreeSummary) -> Result<(), Error> {
+        let mut earlier = std::mem::take(&mut self.cards).into_iter();
+        if stale.has(Bulk::Trees) {
             let started = Instant::now();
             self.layout = Layout::new(&scene.geometry, summary)?;
             summary.build_seconds = started.elapsed().as_secs_f64();
         }
-        let cards: Vec<_> = self.cards.drain(..).map(|loaded| loaded.card).collect();
-        self.cards = cards.into_iter().map(|card| Loaded::new(card, scene, &self.layout)).collect::<Result<_, _>>()?;
+        let load = |card: &Arc<dyn Card>| match earlier.next() {
+            Some(loaded) => loaded.follow(scene, &self.layout, stale),
+            None => Loaded::new(card.clone(), scene, &self.layout),
+        };
+        self.cards = self.chosen.iter().map(load).collect::<Result<_, _>>()?;
         Ok(())
     }
 
     pub fn description(&self) -> String {
-        self.cards.iter().map(|loaded| loaded.card.name()).collect::<Vec<_>>().join(" and ")
+        self.chosen.iter().map(|card| card.name()).collect::<Vec<_>>().join(" and ")
     }
 
     /// The samples of a round on the smallest wave.
@@ -95,6 +103,9 @@ impl Gpus {
     }
 
     pub fn render(&self, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {
+        if self.cards.is_empty() {
+            return Err(Error::Gpu("the GPU lost the scene in an update that failed".into()));
+        }
         let work = |card: &Loaded, wave: &Mutex<Wave>| {
             let mut wave = wave.lock().expect("no worker panicked");
             let mut wave = wave.on(&*card.card, &card.scene, schedule.limit);
@@ -114,9 +125,33 @@ impl Gpus {
 }
 
 impl Loaded {
-    fn new(card: Box<dyn Card>, scene: &Compiled, layout: &Layout) -> Result<Self, Error> {
+    fn new(card: Arc<dyn Card>, scene: &Compiled, layout: &Layout) -> Result<Self, Error> {
+        let room = card.free_bytes()?;
+        let size = Self::wave_size(&*card, room, scene, layout)?;
+        let uploaded = Uploaded::new(&*card, scene, layout, Buffers::default(), Stale::ALL)?;
+        Self { waves: Vec::new(), scene: uploaded, card, room }.with_waves(size, scene)
+    }
+
+    /// Keeps the waves if their size is still the best, and the arrays that are not `stale`.
+    fn follow(mut self, scene: &Compiled, layout: &Layout, stale: Stale) -> Result<Self, Error> {
+        let size = Self::wave_size(&*self.card, self.room, scene, layout)?;
+        self.waves.retain_mut(|wave| wave.get_mut().is_ok_and(|wave| wave.size == size));
+        self.scene = Uploaded::new(&*self.card, scene, layout, self.scene.buffers, stale)?;
+        self.with_waves(size, scene)
+    }
+
+    fn with_waves(mut self, size: Size, scene: &Compiled) -> Result<Self, Error> {
+        while self.waves.len() < WAVES {
+            self.waves.push(Mutex::new(Wave::new(&*self.card, size)?));
+        }
+        let wave = self.waves[0].get_mut().expect("no worker panicked");
+        wave.on(&*self.card, &self.scene, Limit::Spp(1)).rehearse(scene.shot.plan.as_ref())?;
+        Ok(self)
+    }
+
+    fn wave_size(card: &dyn Card, room: usize, scene: &Compiled, layout: &Layout) -> Result<Size, Error> {
         // The driver needs memory of its own as it runs, and so does a desktop.
-        let free = card.free_bytes()? / 10 * 9;
+        let free = room / 10 * 9;
         let scene_bytes = Uploaded::bytes(scene, layout);
         let needed = |size: &Size| scene_bytes + WAVES * size.bytes();
         let sizes = || Size::options(card.resident_threads(), scene);
@@ -125,9 +160,6 @@ impl Loaded {
             let (least, free) = (least.div_ceil(1 << 20), free >> 20);
             return Err(Error::Gpu(format!("the scene needs {least} MiB on {name}, which has {free} MiB to spare")));
         };
-        let (plan, scene) = (scene.shot.plan.as_ref(), Uploaded::new(&*card, scene, layout)?);
-        let mut waves = (0..WAVES).map(|_| Wave::new(&*card, size)).collect::<Result<Vec<_>, _>>()?;
-        waves[0].on(&*card, &scene, Limit::Spp(1)).rehearse(plan)?;
-        Ok(Self { waves: waves.into_iter().map(Mutex::new).collect(), scene, card })
+        Ok(size)
     }
 }

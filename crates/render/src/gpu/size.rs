@@ -8,7 +8,7 @@ use etendue_kernel::wave::{Class, queue, shadow};
 use crate::compile::Compiled;
 
 /// How large a wave is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Size {
     pub capacity: u32,
     pub batch: u32,

@@ -9,7 +9,7 @@ use etendue_kernel::{SceneView, Table};
 use super::card::{Card, Stream};
 use super::layout::Layout;
 use crate::Error;
-use crate::compile::{Compiled, Host, Memory};
+use crate::compile::{Bulk, Compiled, Host, Memory, Stale};
 use crate::memory::Allocation;
 
 /// Its tables hold the card's addresses, so the host may read their lengths but never their entries.
@@ -18,8 +18,11 @@ pub struct Uploaded {
     pub trees: Trees<'static>,
     /// Whether the trees hold anything but opaque triangles.
     pub general: bool,
-    _buffers: Vec<Box<dyn Allocation>>,
+    pub buffers: Buffers,
 }
+
+/// The memory of each table, in the order in which a scene names them, with the bytes of its entries.
+pub type Buffers = Vec<(Box<dyn Allocation>, usize)>;
 
 impl Uploaded {
     pub fn bytes(scene: &Compiled, layout: &Layout) -> usize {
@@ -29,40 +32,52 @@ impl Uploaded {
         host.0
     }
 
-    pub fn new(card: &dyn Card, scene: &Compiled, layout: &Layout) -> Result<Self, Error> {
-        let mut memory = CardMemory { card, stream: card.stream()?, buffers: Vec::new(), failure: None };
+    /// Uses again the `earlier` buffers, which no work may be reading, and what they hold unless it is `stale`.
+    pub fn new(
+        card: &dyn Card,
+        scene: &Compiled,
+        layout: &Layout,
+        earlier: Buffers,
+        stale: Stale,
+    ) -> Result<Self, Error> {
+        let (stream, earlier) = (card.stream()?, earlier.into_iter());
+        let mut memory = CardMemory { card, stream, earlier, stale, buffers: Vec::new(), failure: None };
         let views = (scene.view(&mut memory), layout.view(&mut memory));
         memory.failure.map_or(Ok(()), Err)?;
         // SAFETY: only the lifetime changes. The tables point into the buffers, not into `scene` or `layout`.
         let (scene, trees) =
             unsafe { std::mem::transmute::<(SceneView, Trees), (SceneView<'static>, Trees<'static>)>(views) };
-        Ok(Self { scene, trees, general: layout.general, _buffers: memory.buffers })
+        Ok(Self { scene, trees, general: layout.general, buffers: memory.buffers })
     }
 }
 
 struct CardMemory<'a> {
     card: &'a dyn Card,
     stream: Box<dyn Stream>,
-    buffers: Vec<Box<dyn Allocation>>,
+    earlier: <Buffers as IntoIterator>::IntoIter,
+    stale: Stale,
+    buffers: Buffers,
     failure: Option<Error>,
 }
 
 impl CardMemory<'_> {
-    fn copy<T>(&mut self, entries: &[T]) -> Result<*const T, Error> {
+    fn copy<T>(&mut self, entries: &[T], is_stale: bool) -> Result<*const T, Error> {
+        let bytes = size_of_val(entries);
+        let kept = self.earlier.next().filter(|(_, earlier_bytes)| *earlier_bytes == bytes);
+        let is_up_to_date = bytes == 0 || (kept.is_some() && !is_stale);
         // An empty table still has one entry, of zeros.
-        self.buffers.push(self.card.allocate(size_of_val(entries).max(size_of::<T>()))?);
-        let address = self.buffers[self.buffers.len() - 1].address();
-        if !entries.is_empty() {
-            // SAFETY: the buffer is new, and at least as large as the entries.
-            unsafe { self.stream.upload(address, entries.as_ptr().cast(), size_of_val(entries)) }?;
+        let buffer = kept.map_or_else(|| self.card.allocate(bytes.max(size_of::<T>())), |(buffer, _)| Ok(buffer))?;
+        let address = buffer.address();
+        self.buffers.push((buffer, bytes));
+        if !is_up_to_date {
+            // SAFETY: nothing else uses the buffer, which is at least as large as the entries.
+            unsafe { self.stream.upload(address, entries.as_ptr().cast(), bytes) }?;
         }
         Ok(address.cast())
     }
-}
 
-impl<'a> Memory<'a> for CardMemory<'_> {
-    fn table<T: Copy + Zeroable>(&mut self, entries: &'a [T]) -> Table<'a, T> {
-        match self.copy(entries) {
+    fn place<'a, T: Copy + Zeroable>(&mut self, entries: &'a [T], is_stale: bool) -> Table<'a, T> {
+        match self.copy(entries, is_stale) {
             // SAFETY: only the card reads the table, and its copy lives as long as the `Uploaded` that holds both.
             Ok(start) => unsafe { Table::from_raw(start, entries.len() as u32) },
             Err(failure) => {
@@ -70,5 +85,15 @@ impl<'a> Memory<'a> for CardMemory<'_> {
                 Table::new(&[])
             }
         }
+    }
+}
+
+impl<'a> Memory<'a> for CardMemory<'_> {
+    fn table<T: Copy + Zeroable>(&mut self, entries: &'a [T]) -> Table<'a, T> {
+        self.place(entries, true)
+    }
+
+    fn bulk<T: Copy + Zeroable>(&mut self, kind: Bulk, entries: &'a [T]) -> Table<'a, T> {
+        self.place(entries, self.stale.has(kind))
     }
 }

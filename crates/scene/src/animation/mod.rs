@@ -50,7 +50,7 @@ pub enum Interpolation {
 }
 
 /// A move at one moment. It applies after whatever else places its owner.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Keyframe {
     /// The moment, in frames.
@@ -62,6 +62,13 @@ pub struct Keyframe {
     /// The move. The numbers of its steps are interpolated, and a matrix by translation, rotation and scale.
     #[serde(skip_serializing_if = "Transform::is_empty")]
     pub transform: Transform,
+}
+
+/// The steps count, not only their matrix: one turn and two end alike, but by other ways.
+impl PartialEq for Keyframe {
+    fn eq(&self, other: &Self) -> bool {
+        self.timing() == other.timing() && self.transform.steps() == other.transform.steps()
+    }
 }
 
 /// What keyframes of all kinds have.

@@ -15,12 +15,13 @@ mod view;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 pub use animation::MAX_FRAME;
 pub use deformation::MAX_JOINT_DEPTH;
 
 use crate::key::Within;
-use crate::{Camera, Invalid, Scene, did_you_mean};
+use crate::{Camera, Invalid, Scene, SharedData, did_you_mean};
 
 /// The longest side of a film or an image, in pixels.
 pub const MAX_SIDE: u32 = 65535;
@@ -46,7 +47,13 @@ type Check = Result<(), Invalid>;
 impl Scene {
     /// Checks names, nesting, ranges and the data of every asset, which must be loaded. Returns the first fault.
     pub fn validate(&self) -> Result<(), Invalid> {
-        let validator = Validator { scene: self, checked_assets: RefCell::default() };
+        self.validate_except([])
+    }
+
+    /// As [`Scene::validate`], without reading data that is known to be `valid`.
+    pub fn validate_except(&self, valid: impl IntoIterator<Item = SharedData>) -> Result<(), Invalid> {
+        let addresses = valid.into_iter().map(|data| Arc::as_ptr(&data).addr());
+        let validator = Validator { scene: self, checked_assets: RefCell::new(addresses.collect()) };
         animation::clock(&self.animation).within("animation")?;
         let camera = |camera: &Camera| view::camera(camera).and_then(|()| validator.camera_keyframes(camera));
         camera(&self.camera).within("camera")?;
