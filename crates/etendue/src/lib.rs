@@ -12,18 +12,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod checkpoint;
 pub mod compare;
 mod export;
 pub mod fractal;
 pub mod output;
+mod pace;
 mod picture;
+mod session;
 
 pub use etendue_import::{Error as LoadError, Loaded, Request, load, load_assets, load_with, read_image};
 pub use etendue_render::{
-    Arrival, Bounce, Bsdf, BsdfSample, BsdfValue, Device, DeviceInfo, Error as RenderError, Film, InstructionSet,
+    Arrival, Bounce, Bsdf, BsdfSample, BsdfValue, Device, DeviceInfo, Error as RenderError, Film, Goal, Layer, Merger, Shard, State, Stop, Watch, InstructionSet,
     Intersection, LightSampling, Limit, Options, PathStory, PathVertex, Progress, Ray, Renderer, Summary, TreeSummary,
     Weighing, devices, turntable,
 };
 pub use etendue_scene::{self as scene, Scene};
 pub use export::Export;
+pub use pace::Pace;
 pub use picture::{Format, Picture};
+pub use session::{Checkpointing, Session};

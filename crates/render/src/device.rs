@@ -6,6 +6,7 @@ use rayon::ThreadPool;
 use crate::compile::{Bulk, Compiled, Stale};
 use crate::cpu::{Cpu, InstructionSet};
 use crate::gpu::{self, Card, Gpus};
+use crate::rounds::Plan;
 use crate::schedule::Schedule;
 use crate::{Error, Summary, TreeSummary};
 
@@ -158,15 +159,15 @@ impl Backend {
 
     /// The most samples in each pixel that a pass may have. On the CPU a round never has two of one pixel, so that the
     /// picture does not depend on where a render was stopped.
-    pub fn longest_pass(&self, scene: &Compiled) -> u32 {
+    pub fn longest_pass(&self, plan: Option<&Plan>) -> u32 {
         let round = if let Self::Gpus(gpus, _) = self { gpus.round() } else { 0 };
-        scene.shot.plan.map_or(u32::MAX, |plan| plan.longest_pass(round))
+        plan.map_or(u32::MAX, |plan| plan.longest_pass(round))
     }
 
-    pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {
+    pub fn render(&self, scene: &Compiled, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {
         match self {
-            Self::Cpu(cpu) => cpu.render(scene, schedule),
-            Self::Gpus(gpus, _) => gpus.render(scene.shot.plan.as_ref(), schedule),
+            Self::Cpu(cpu) => cpu.render(scene, plan, schedule),
+            Self::Gpus(gpus, _) => gpus.render(plan, schedule),
         }
     }
 }

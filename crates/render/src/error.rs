@@ -38,6 +38,12 @@ pub enum Error {
         /// The system's answer.
         cause: std::io::Error,
     },
+    /// What is asked of the render makes no sense.
+    #[error("{0}")]
+    Goal(String),
+    /// A film does not belong to this render, or with the other shards.
+    #[error("{0}")]
+    Mismatch(String),
     /// The GPU is missing, too small, or failed.
     #[error("{0}")]
     Gpu(String),

@@ -3,7 +3,6 @@
 mod rays;
 mod update;
 
-use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use etendue_kernel::film::Batch;
@@ -12,16 +11,19 @@ use etendue_scene::Scene;
 use crate::compile::Compiled;
 use crate::cpu::Index;
 use crate::device::{Backend, Candidates};
-use crate::schedule::Schedule;
-use crate::{DeviceInfo, Error, Film, Limit, Options, PathStory, Progress, Summary};
+use crate::film::{Contents, Record, Setup};
+use crate::schedule::Sampling;
+use crate::{DeviceInfo, Error, Film, Goal, Options, PathStory, Run, Summary, Watch};
 
 /// A compiled scene on a device.
 pub struct Renderer {
     /// What `scene` was compiled from.
     described: Scene,
     options: Options,
-    scene: Compiled,
-    backend: Backend,
+    /// Its hashes, once a film has needed them.
+    contents: OnceLock<Contents>,
+    pub(crate) scene: Compiled,
+    pub(crate) backend: Backend,
     /// For the rays that users ask about while GPUs render.
     host_index: OnceLock<Index>,
     summary: Summary,
@@ -35,8 +37,8 @@ impl Renderer {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build()?;
         let (described, (scene, mut summary)) = (scene.clone(), threads.install(|| Compiled::new(scene))?);
         let backend = Backend::new(&scene, candidates, threads, options.instruction_set, &mut summary)?;
-        let host_index = OnceLock::new();
-        Ok(Self { host_index, device: backend.info(), described, options: options.clone(), scene, backend, summary })
+        let (host_index, contents) = (OnceLock::new(), OnceLock::new());
+        Ok(Self { host_index, contents, device: backend.info(), described, options: options.clone(), scene, backend, summary })
     }
 
     /// Figures about the scene.
@@ -57,11 +59,16 @@ impl Renderer {
         }
     }
 
-    /// Renders a picture. `watch` is called many times a second, from any thread, and can end the render early.
-    pub fn render(&self, limit: Limit, watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Result<Film, Error> {
-        let schedule = Schedule::new(self.scene.order, limit, self.backend.longest_pass(&self.scene), watch);
-        self.backend.render(&self.scene, &schedule)?;
-        Ok(schedule.into_film())
+    /// Renders a picture, to its goal or until `watch` stops it. A [`Run`] can also pause and go on.
+    pub fn render(&self, goal: impl Into<Goal>, watch: Watch) -> Result<Film, Error> {
+        let mut run = Run::new(self, goal.into())?;
+        run.advance(watch)?;
+        Ok(run.into_film())
+    }
+
+    pub(crate) fn record(&self) -> Record {
+        let contents = self.contents.get_or_init(|| self.backend.threads().install(|| Contents::of(&self.described)));
+        Record { setup: Setup::of(&self.described), contents: contents.clone() }
     }
 
     /// What happens along each path that a render of `spp` samples takes in one pixel. It needs a renderer on the CPU.
@@ -79,6 +86,8 @@ impl Renderer {
         let Backend::Cpu(cpu) = &self.backend else { return Err(Error::Gpu("only the CPU can trace a pixel".into())) };
         let first_pixel = order.place(column, row) as u32;
         let batch = move |first_index| Batch { skipped: 0, count: 1, first_index, log2_spp: 0, first_pixel };
-        Ok((0..spp).map(move |sample| cpu.trace_sample(&self.scene, Limit::Spp(spp), batch(sample))))
+        Ok((0..spp).map(move |sample| {
+            cpu.trace_sample(&self.scene, Sampling { strata: Some(spp), view: None }, batch(sample))
+        }))
     }
 }

@@ -1,52 +1,79 @@
-//! Hands out a render's samples in batches, and adds the results to the film in order.
+//! Hands out samples in batches, and adds the results to their sums in order.
 //!
 //! A render is a series of passes, each a power of two of samples in every pixel. Workers never wait for a pass to
 //! end, and since results are added in the order in which they were handed out, the picture does not depend on how
-//! many workers there are or how large their batches.
+//! many workers there are or how large their batches. The sums know where they end, so another schedule can go on there.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Instant;
 
 use etendue_kernel::SceneView;
 use etendue_kernel::film::Batch;
+use etendue_kernel::integrator::{Flow, Follow, Hemisphere, Settings, View};
 
 use crate::Error;
-use crate::film::{Exposure, Film, PixelOrder};
+use crate::film::{Cursor, Exposure, Sums};
 
-/// When a render ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Limit {
-    /// After this many samples in each pixel.
-    Spp(u32),
-    /// After the most samples, the same in each pixel and at least one, that fit this time.
-    Seconds(f64),
+/// How to leave a render. After either it can go on to the same picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// When the work in flight is done, so that none is lost.
+    Soon = 1,
+    /// As quickly as can be.
+    Now = 2,
 }
 
-impl Limit {
-    /// The scene as it is sampled under this limit. Under a time, its own sample count stands in for the unknown one.
-    pub(crate) fn fit(self, scene: SceneView) -> SceneView {
-        match self {
-            Self::Spp(spp) => SceneView { sampler: scene.sampler.for_count(spp), ..scene },
-            Self::Seconds(_) => scene,
+/// How the scene is sampled.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sampling {
+    /// The sample count for which the stratified pattern is cut; by default the scene's.
+    pub strata: Option<u32>,
+    /// What to show in place of the integrator's picture.
+    pub view: Option<View>,
+}
+
+impl Sampling {
+    pub fn fit(self, mut scene: SceneView) -> SceneView {
+        scene.sampler = self.strata.map_or(scene.sampler, |spp| scene.sampler.for_count(spp));
+        if let Some(view) = self.view {
+            let flow = if matches!(view, View::Albedo | View::Backdrop) { Flow::Shade } else { Flow::Show };
+            scene.features.media &= flow == Flow::Shade;
+            scene.features.boundaries &= flow == Flow::Shade;
+            scene.settings = Settings {
+                flow,
+                view,
+                follow: Follow::All,
+                hemisphere: Hemisphere::Bsdf,
+                max_bounces: (view != View::Backdrop).into(),
+                roulette_start: u32::MAX,
+                shadow_rays: 0,
+                light_samples: 0,
+                hide_sky: false,
+                ..scene.settings
+            };
         }
+        scene
     }
 }
 
-/// How far a render has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// From 0 to 1.
-    pub fraction: f64,
-    /// The mean number of samples in a pixel.
-    pub spp: f64,
+/// The work of one schedule.
+#[derive(Clone, Copy)]
+pub(crate) struct Stint {
+    pub sampling: Sampling,
+    /// The index of the sums' first sample in each pixel.
+    pub first_index: u32,
+    /// It ends when each pixel has this many.
+    pub spp: u32,
+    /// Or before a pass that would take longer than this.
+    pub seconds: f64,
+    /// The samples for each pixel that a second gave before, or 0.
+    pub speed: f64,
+    /// The most samples in each pixel that a pass may have.
+    pub longest_pass: u32,
 }
-
-/// Is told of progress, and may stop the render.
-pub(crate) type Watch<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// Renders batches, one at a time.
 pub(crate) trait Worker {
@@ -57,62 +84,46 @@ pub(crate) trait Worker {
     fn render(&mut self, batch: Batch, go_on: &dyn Fn() -> bool) -> Result<Option<Exposure>, Error>;
 }
 
-/// A render under way.
+/// Is told the mean number of samples in a pixel.
+type Watch<'a> = &'a (dyn Fn(f64) -> ControlFlow<Stop> + Sync);
+
+/// A stint under way.
 pub(crate) struct Schedule<'a> {
-    pub limit: Limit,
+    pub stint: Stint,
     pixels: u64,
-    /// The most samples in each pixel that a pass may have.
-    longest_pass: u32,
     watch: Watch<'a>,
     started: Instant,
-    stopped: AtomicBool,
-    state: Mutex<State>,
+    spp_at_start: f64,
+    /// The most urgent [`Stop`] so far, or 0.
+    stop: AtomicU8,
+    state: Mutex<State<'a>>,
 }
 
-struct State {
-    pass: Pass,
+struct State<'a> {
+    /// The end of what is handed out.
+    next: Cursor,
     handed_out: u64,
     finished_samples: u64,
     /// Results that came before their turn, by the number of their batch.
     early: BTreeMap<u64, Exposure>,
     added: u64,
-    film: Film,
-}
-
-#[derive(Clone, Copy)]
-struct Pass {
-    first_index: u32,
-    log2_spp: u32,
-    /// How many of its samples are handed out.
-    taken: u64,
+    sums: &'a mut Sums,
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(order: PixelOrder, limit: Limit, longest_pass: u32, watch: Watch<'a>) -> Self {
-        let pass = Pass { first_index: 0, log2_spp: 0, taken: 0 };
-        let (early, film) = (BTreeMap::new(), Film::new(order));
-        let state = Mutex::new(State { pass, handed_out: 0, finished_samples: 0, early, added: 0, film });
-        Self {
-            limit,
-            pixels: order.len().into(),
-            longest_pass,
-            watch,
-            started: Instant::now(),
-            stopped: false.into(),
-            state,
-        }
+    pub fn new(sums: &'a mut Sums, stint: Stint, watch: Watch<'a>) -> Self {
+        let (pixels, spp_at_start) = (sums.pixels.len() as u64, sums.mean_spp());
+        let state =
+            State { next: sums.cursor, handed_out: 0, finished_samples: 0, early: BTreeMap::new(), added: 0, sums };
+        Self { stint, pixels, watch, started: Instant::now(), spp_at_start, stop: 0.into(), state: state.into() }
     }
 
-    /// Keeps a worker busy until the render ends.
+    /// Keeps a worker busy until the stint ends.
     pub fn employ(&self, worker: &mut impl Worker) -> Result<(), Error> {
         while let Some((number, batch)) = self.take(worker.batch_size()) {
-            match worker.render(batch, &|| self.report()) {
-                Ok(Some(exposure)) => self.deliver(number, exposure),
-                Ok(None) => break,
-                Err(error) => {
-                    self.stop();
-                    return Err(error);
-                }
+            match worker.render(batch, &|| self.report()).inspect_err(|_| self.stop())? {
+                Some(exposure) => self.deliver(number, exposure),
+                None => break,
             }
             self.report();
         }
@@ -121,61 +132,58 @@ impl<'a> Schedule<'a> {
 
     /// Hands out no more batches.
     pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
+        self.stop.store(Stop::Now as u8, Ordering::Relaxed);
     }
 
-    pub fn with_film(&self, change: impl FnOnce(&mut Film)) {
-        change(&mut self.lock().film);
+    pub fn stopped(&self) -> Option<Stop> {
+        [None, Some(Stop::Soon), Some(Stop::Now)][usize::from(self.stop.load(Ordering::Relaxed))]
     }
 
-    pub fn into_film(self) -> Film {
-        let mut state = self.state.into_inner().expect("no worker panicked");
-        let complete = state.added == state.handed_out && state.pass.taken == self.pixels << state.pass.log2_spp;
-        let at_limit = complete && self.limit == Limit::Spp(state.film.spp());
-        state.film.interrupted = self.stopped.into_inner() && !at_limit;
-        state.film
+    pub fn with_sums<R>(&self, change: impl FnOnce(&mut Sums) -> R) -> R {
+        change(self.lock().sums)
     }
 
-    fn lock(&self) -> std::sync::MutexGuard<'_, State> {
+    fn lock(&self) -> std::sync::MutexGuard<'_, State<'a>> {
         self.state.lock().expect("no worker panicked")
     }
 
     fn take(&self, batch_size: u32) -> Option<(u64, Batch)> {
-        if self.stopped.load(Ordering::Relaxed) {
+        if self.stopped().is_some() {
             return None;
         }
         let mut state = self.lock();
-        if state.pass.taken == self.pixels << state.pass.log2_spp {
-            state.pass = self.pass_after(&state)?;
+        if state.next.taken == 0 {
+            state.next.log2_spp = self.next_pass(&state).checked_ilog2()?;
         }
-        let Pass { first_index, log2_spp, taken } = state.pass;
+        let Cursor { spp, log2_spp, taken } = state.next;
         let count = ((self.pixels << log2_spp) - taken).min(batch_size.into()) as u32;
         let (first_pixel, skipped) = ((taken >> log2_spp) as u32, (taken % (1 << log2_spp)) as u32);
-        state.pass.taken += u64::from(count);
+        let batch = Batch { skipped, count, first_index: self.stint.first_index + spp, log2_spp, first_pixel };
+        state.next.advance(&batch, self.pixels);
         state.handed_out += 1;
-        Some((state.handed_out - 1, Batch { skipped, count, first_index, log2_spp, first_pixel }))
+        Some((state.handed_out - 1, batch))
     }
 
-    /// Passes double, so that the whole picture appears early and the speed is known before a long pass is begun.
-    fn pass_after(&self, state: &State) -> Option<Pass> {
+    /// The most samples in each pixel of the next pass. Passes double, so that the whole picture appears early and the
+    /// speed is known before a long one is begun. Each starts at a multiple of its length, so that wherever a render was
+    /// paused, the same runs of samples are summed after it.
+    fn next_pass(&self, state: &State) -> u32 {
         /// Enough to keep a GPU busy, however small the picture.
         const PASS_SAMPLES: u64 = 1 << 25;
-        let done = state.pass.first_index + (1 << state.pass.log2_spp);
-        let longest = ((PASS_SAMPLES / self.pixels).max(Batch::LONGEST_RUN.into()) as u32).min(self.longest_pass);
-        let wanted = match self.limit {
-            Limit::Spp(spp) => spp.saturating_sub(done),
-            Limit::Seconds(seconds) => {
-                let spp_a_second = self.spp(state) / self.started.elapsed().as_secs_f64();
-                // Before any result is in, there is no telling; another sample or two costs little.
-                let affordable = if state.finished_samples == 0 { f64::from(done + 1) } else { seconds * spp_a_second };
-                ((affordable + 0.5) as u32).saturating_sub(done)
-            }
+        let (done, Stint { spp, seconds, speed, longest_pass, .. }) = (state.next.spp, self.stint);
+        if done == 0 {
+            return spp.min(1);
+        }
+        let longest = ((PASS_SAMPLES / self.pixels).max(Batch::LONGEST_RUN.into()) as u32).min(longest_pass);
+        let finished = state.finished_samples as f64 / self.pixels as f64;
+        let speed = if finished > 0.0 { finished / self.started.elapsed().as_secs_f64() } else { speed };
+        let affordable = match (seconds, speed) {
+            (f64::INFINITY, _) => u32::MAX,
+            // Before any result is in, there is no telling; another sample or two costs little.
+            (_, 0.0) => done + 1,
+            _ => (self.spp_at_start + seconds * speed + 0.5) as u32,
         };
-        Some(Pass { first_index: done, log2_spp: wanted.min(done).min(longest).checked_ilog2()?, taken: 0 })
-    }
-
-    fn spp(&self, state: &State) -> f64 {
-        state.finished_samples as f64 / self.pixels as f64
+        spp.min(affordable).saturating_sub(done).min(longest).min(1 << done.trailing_zeros())
     }
 
     fn deliver(&self, number: u64, exposure: Exposure) {
@@ -183,21 +191,17 @@ impl<'a> Schedule<'a> {
         state.finished_samples += u64::from(exposure.batch.count);
         state.early.insert(number, exposure);
         while let Some(exposure) = state.early.remove(&state.added) {
-            state.film.add(&exposure);
+            state.sums.add(&exposure);
             state.added += 1;
         }
     }
 
-    /// Returns whether to go on.
+    /// Returns whether to go on with the batch in hand.
     fn report(&self) -> bool {
-        let spp = self.spp(&self.lock());
-        let fraction = match self.limit {
-            Limit::Spp(limit) => spp / f64::from(limit),
-            Limit::Seconds(seconds) => self.started.elapsed().as_secs_f64() / seconds,
-        };
-        if (self.watch)(Progress { fraction: fraction.min(1.0), spp }).is_break() {
-            self.stop();
+        let finished = self.lock().finished_samples as f64 / self.pixels as f64;
+        if let ControlFlow::Break(stop) = (self.watch)(self.spp_at_start + finished) {
+            self.stop.fetch_max(stop as u8, Ordering::Relaxed);
         }
-        !self.stopped.load(Ordering::Relaxed)
+        self.stopped() != Some(Stop::Now)
     }
 }

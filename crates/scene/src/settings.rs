@@ -17,11 +17,15 @@ pub struct Film {
     pub filter: Filter,
     /// The filter's reach in pixels; by default 0.5 for the box, 1 for the tent and 2 for the Gaussian.
     pub filter_radius: Option<f32>,
+    /// The only part that is rendered: its left, top, width and height in pixels.
+    pub crop: Option<[u32; 4]>,
+    /// Whether the background is transparent. The sky still lights the scene.
+    pub alpha: bool,
 }
 
 impl Default for Film {
     fn default() -> Self {
-        Self { width: 768, height: 576, filter: Filter::Gaussian, filter_radius: None }
+        Self { width: 768, height: 576, filter: Filter::Gaussian, filter_radius: None, crop: None, alpha: false }
     }
 }
 

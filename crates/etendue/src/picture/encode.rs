@@ -4,15 +4,16 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use etendue_kernel::math::truncate;
-use exr::prelude::{Blocks, Compression, Encoding, LineOrder, SpecificChannels, Vec2, WritableImage};
-use image::codecs::{hdr::HdrEncoder, jpeg::JpegEncoder, png::PngEncoder};
+use image::codecs::{hdr::HdrEncoder, jpeg::JpegEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use rayon::prelude::*;
 
-use super::{Picture, tone};
+use super::{Picture, exr, tone};
 use crate::output;
 
 const JPEG_QUALITY: u8 = 95;
+/// Under this name a file records the settings that made it.
+pub const SETTINGS_KEY: &str = "etendue";
 
 /// A picture format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,32 +53,49 @@ impl Picture {
     /// Writes the bytes of a file in this format.
     pub fn encode(&self, format: Format, file: impl Write + Seek) -> io::Result<()> {
         match format {
-            Format::Exr => self.encode_exr(file),
+            Format::Exr => exr::encode(self, file),
             Format::Pfm => self.encode_pfm(file),
-            Format::Hdr => {
-                self.encode_with(HdrEncoder::new(file), bytemuck::cast_slice(&self.pixels), ExtendedColorType::Rgb32F)
-            }
-            Format::Png => self.encode_with(PngEncoder::new(file), &self.srgb_bytes(), ExtendedColorType::Rgb8),
-            Format::Jpeg => {
-                let encoder = JpegEncoder::new_with_quality(file, JPEG_QUALITY);
-                self.encode_with(encoder, &self.srgb_bytes(), ExtendedColorType::Rgb8)
-            }
+            Format::Hdr => self.encode_hdr(file),
+            Format::Png => self.encode_png(file).map_err(io::Error::from),
+            Format::Jpeg => self.encode_jpeg(file),
         }
     }
 
-    fn encode_with(&self, encoder: impl ImageEncoder, bytes: &[u8], color: ExtendedColorType) -> io::Result<()> {
-        encoder.write_image(bytes, self.width, self.height, color).map_err(io::Error::other)
+    /// The settings become the header's second line.
+    fn encode_hdr(&self, file: impl Write) -> io::Result<()> {
+        let (mut bytes, pixels) = (Vec::new(), bytemuck::cast_slice(&self.pixels));
+        let encoder = HdrEncoder::new(&mut bytes);
+        encoder.write_image(pixels, self.width, self.height, ExtendedColorType::Rgb32F).map_err(io::Error::other)?;
+        let line = self.settings().map(|settings| format!("# {SETTINGS_KEY} {settings}\n"));
+        write_with(file, &bytes, "#?RADIANCE\n".len(), line.unwrap_or_default().as_bytes())
     }
 
-    fn encode_exr(&self, file: impl Write + Seek) -> io::Result<()> {
-        let (width, height) = (self.width as usize, self.height as usize);
-        let channels = SpecificChannels::rgb(|Vec2(x, y)| <(f32, f32, f32)>::from(self.pixels[y * width + x]));
-        let encoding =
-            Encoding { compression: Compression::PIZ, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
-        let image = exr::image::Image::from_encoded_channels((width, height), encoding, channels);
-        // The encoder starts threads of its own.
-        let writer = if rayon::current_num_threads() > 1 { image.write() } else { image.write().non_parallel() };
-        writer.to_buffered(file).map_err(io::Error::other)
+    /// The settings become a comment after the JFIF segment.
+    fn encode_jpeg(&self, file: impl Write) -> io::Result<()> {
+        let (mut bytes, pixels) = (Vec::new(), self.srgb_bytes(None));
+        let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
+        encoder.write_image(&pixels, self.width, self.height, ExtendedColorType::Rgb8).map_err(io::Error::other)?;
+        let comment = self.settings().map(|settings| format!("{SETTINGS_KEY} {settings}")).and_then(|text| {
+            Some([&[0xff, 0xfe], &u16::try_from(text.len() + 2).ok()?.to_be_bytes(), text.as_bytes()].concat())
+        });
+        write_with(
+            file,
+            &bytes,
+            4 + usize::from(u16::from_be_bytes([bytes[4], bytes[5]])),
+            &comment.unwrap_or_default(),
+        )
+    }
+
+    fn encode_png(&self, file: impl Write) -> Result<(), png::EncodingError> {
+        let mut encoder = png::Encoder::new(file, self.width, self.height);
+        encoder.set_color(if self.alpha.is_some() { png::ColorType::Rgba } else { png::ColorType::Rgb });
+        encoder.set_compression(png::Compression::Fast);
+        if let Some(settings) = self.settings() {
+            encoder.add_itxt_chunk(SETTINGS_KEY.into(), settings.into())?;
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.srgb_bytes(self.alpha()))?;
+        writer.finish()
     }
 
     /// Rows run from the bottom, and the negative scale marks little-endian numbers.
@@ -89,16 +107,29 @@ impl Picture {
         })
     }
 
-    fn srgb_bytes(&self) -> Vec<u8> {
-        let width = self.width as usize;
-        let mut bytes = vec![0; 3 * self.pixels.len()];
-        bytes.par_chunks_mut(3 * width).zip(self.pixels.par_chunks(width)).for_each(|(bytes, row)| {
-            let mut row = row.to_vec();
+    /// With `alpha`, that is a fourth channel, and the colours are not multiplied by it.
+    fn srgb_bytes(&self, alpha: Option<&[f32]>) -> Vec<u8> {
+        let (width, channels) = (self.width as usize, 3 + usize::from(alpha.is_some()));
+        let code = |value: f32| truncate(value * 255.0 + 0.5) as u8;
+        let mut bytes = vec![0; channels * self.pixels.len()];
+        let rows = bytes.par_chunks_mut(channels * width).zip(self.pixels.par_chunks(width));
+        rows.enumerate().for_each(|(number, (bytes, row))| {
+            let (mut row, covers) = (row.to_vec(), alpha.map(|alpha| &alpha[number * width..][..width]));
+            for (pixel, &cover) in row.iter_mut().zip(covers.unwrap_or_default()) {
+                *pixel = pixel.map(|value| if cover > 0.0 { value / cover } else { 0.0 });
+            }
             tone::apply(self.display, &mut row);
-            for (byte, &value) in bytes.iter_mut().zip(row.as_flattened()) {
-                *byte = truncate(value * 255.0 + 0.5) as u8;
+            let Some(covers) = covers else {
+                return bytes.iter_mut().zip(row.as_flattened()).for_each(|(byte, &value)| *byte = code(value));
+            };
+            for ((bytes, [r, g, b]), &cover) in bytes.chunks_exact_mut(4).zip(row).zip(covers) {
+                bytes.copy_from_slice(&[r, g, b, cover].map(code));
             }
         });
         bytes
     }
+}
+
+fn write_with(mut file: impl Write, bytes: &[u8], at: usize, inserted: &[u8]) -> io::Result<()> {
+    [&bytes[..at], inserted, &bytes[at..]].into_iter().try_for_each(|part| file.write_all(part))
 }

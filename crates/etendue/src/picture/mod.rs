@@ -1,25 +1,32 @@
 //! Finished pictures, and their conversion to what files and displays hold.
 
 mod encode;
+mod exr;
 pub(crate) mod srgb;
 mod tone;
 
 use std::path::Path;
 
 pub use encode::Format;
-use etendue_render::Film;
+use etendue_render::{Film, Layer};
 use etendue_scene::{DisplayTransform, Image, Pixels};
 use rayon::prelude::*;
 
 use crate::output;
 
-/// Linear RGB, row by row from the top.
+/// Linear RGB, row by row from the top, with any alpha and layers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
     width: u32,
     height: u32,
     pixels: Vec<[f32; 3]>,
     display: DisplayTransform,
+    alpha: Option<Vec<f32>>,
+    layers: Vec<(Layer, Vec<f32>)>,
+    /// As [`Film::window`].
+    window: Option<([u32; 2], [u32; 2])>,
+    /// As [`Film::settings`].
+    settings: Option<String>,
 }
 
 impl Picture {
@@ -29,7 +36,23 @@ impl Picture {
     /// If there are none, or not `width * height` of them.
     pub fn new(width: u32, height: u32, pixels: Vec<[f32; 3]>) -> Self {
         assert!(!pixels.is_empty() && pixels.len() == width as usize * height as usize, "wrong number of pixels");
-        Self { width, height, pixels, display: DisplayTransform::default() }
+        let display = DisplayTransform::default();
+        Self { width, height, pixels, display, alpha: None, layers: Vec::new(), window: None, settings: None }
+    }
+
+    /// A picture with other pixels and no layers, and all else the same.
+    ///
+    /// # Panics
+    /// If they are not as many.
+    pub fn with_pixels(&self, pixels: Vec<[f32; 3]>) -> Self {
+        let (alpha, settings) = (self.alpha.clone(), self.settings.clone());
+        Self {
+            alpha,
+            settings,
+            window: self.window,
+            display: self.display,
+            ..Self::new(self.width, self.height, pixels)
+        }
     }
 
     /// Sets the exposure and tone map with which it is written as a PNG or a JPEG.
@@ -47,9 +70,29 @@ impl Picture {
         self.height
     }
 
-    /// The pixels.
+    /// The pixels, already multiplied by any alpha.
     pub fn pixels(&self) -> &[[f32; 3]] {
         &self.pixels
+    }
+
+    /// How much of each pixel is covered, if the background is transparent.
+    pub fn alpha(&self) -> Option<&[f32]> {
+        self.alpha.as_deref()
+    }
+
+    /// The layers that it has. Only OpenEXR files hold them.
+    pub fn layers(&self) -> impl Iterator<Item = Layer> {
+        self.layers.iter().map(|(layer, _)| *layer)
+    }
+
+    /// One of those, with each pixel's [channels](Layer::channels) together.
+    pub fn layer(&self, layer: Layer) -> Option<&[f32]> {
+        self.layers.iter().find(|(own, _)| *own == layer).map(|(_, values)| &values[..])
+    }
+
+    /// The [settings](Film::settings) that made it, if it is a render.
+    pub fn settings(&self) -> Option<&str> {
+        self.settings.as_deref()
     }
 
     /// Replaces the file at `path` atomically, in the format that its extension names.
@@ -61,7 +104,14 @@ impl Picture {
 
 impl From<&Film> for Picture {
     fn from(film: &Film) -> Self {
-        Self::new(film.width(), film.height(), film.pixels())
+        Self {
+            display: film.display(),
+            alpha: film.alpha(),
+            layers: film.layers().iter().filter_map(|&layer| Some((layer, film.layer(layer)?))).collect(),
+            window: film.window(),
+            settings: Some(film.settings()),
+            ..Self::new(film.width(), film.height(), film.pixels())
+        }
     }
 }
 

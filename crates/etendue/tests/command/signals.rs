@@ -56,7 +56,7 @@ fn a_signal_writes_the_picture_so_far() {
         let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} --stats stats.json"));
         render.wait_for_samples();
         assert_eq!(render.stop(signal), Some(130));
-        assert_eq!(folder.files(), ["scene.exr", "scene.png", "scene.xml", "stats.json"]);
+        assert_eq!(folder.files(), ["scene.checkpoint", "scene.exr", "scene.png", "scene.xml", "stats.json"]);
         assert_eq!(folder.json("stats.json")["interrupted"], true);
         assert_near(mean(folder.picture("scene.exr").pixels())[0], 2.0, 0.2);
     }

@@ -15,20 +15,20 @@ impl<'a> Builder<'a> {
         self.origins.insert(["film"].into(), plugin.location.clone());
         let width = plugin.integer("width")?.unwrap_or(768);
         let height = plugin.integer("height")?.unwrap_or(576);
-        let whole = [("crop_offset_x", 0), ("crop_offset_y", 0), ("crop_width", width), ("crop_height", height)];
-        for (name, whole) in whole {
-            if plugin.integer(name)?.is_some_and(|given: u32| given != whole) {
-                self.warn(&plugin.location, "the crop window is ignored: the whole film is rendered");
-            }
+        let whole = [0, 0, width, height];
+        let mut crop = whole;
+        for (value, name) in crop.iter_mut().zip(["crop_offset_x", "crop_offset_y", "crop_width", "crop_height"]) {
+            *value = plugin.integer(name)?.unwrap_or(*value);
         }
         let (filter, filter_radius) = match self.only_child(plugin, "rfilter")? {
             Some(filter) => self.filter(filter)?,
             None => (Filter::Gaussian, None),
         };
-        self.scene.film = Film { width, height, filter, filter_radius };
         if plugin.text("pixel_format")?.is_some_and(|format| !format.eq_ignore_ascii_case("rgb")) {
             self.warn(&plugin.location, "`pixel_format` is ignored: the picture is RGB");
         }
+        self.scene.film =
+            Film { width, height, filter, filter_radius, crop: (crop != whole).then_some(crop), alpha: false };
         // The name of the output file decides its format, and samples always reach past the border.
         plugin.pass_over(&["file_format", "component_format", "banner", "attach_log"]);
         plugin.pass_over(&["sample_border", "high_quality_edges", "compensate"]);

@@ -23,7 +23,10 @@ fn parameters_includes_paths_and_references_work_together() {
             <rfilter type='gaussian'><float name='stddev' value='0.25'/></rfilter>
         </film></sensor>",
     );
-    assert_eq!(scene.film, Film { width: 24, height: 4, filter: Filter::Gaussian, filter_radius: Some(1.0) });
+    assert_eq!(
+        scene.film,
+        Film { width: 24, height: 4, filter: Filter::Gaussian, filter_radius: Some(1.0), ..Film::default() }
+    );
     assert_eq!((scene.integrator.max_bounces, scene.integrator.hide_emitters, scene.sampler.spp), (Some(3), true, 4));
     assert_eq!(scene.materials["paint"].model, Model::Diffuse { color: Texture::grey(0.4) });
 }

@@ -1,7 +1,7 @@
 //! The usual settings, for which shading is compiled a second time. Registers are allotted for a whole entry point,
 //! so a feature that a scene does not use would still slow it.
 
-use crate::integrator::{Follow, Hemisphere, Settings};
+use crate::integrator::{Follow, Hemisphere, Settings, View};
 use crate::sampler::{Pattern, Sampler};
 use crate::texture::Textures;
 use crate::{Features, SceneView, Span};
@@ -21,6 +21,7 @@ impl SceneView<'_> {
         let (follow, hemisphere, shadow_rays) = (Follow::All, Hemisphere::Bsdf, self.settings.shadow_rays.min(1));
         Self {
             settings: Settings {
+                view: View::Light,
                 follow,
                 hemisphere,
                 shadow_rays,

@@ -2,7 +2,7 @@
 
 use super::bidirectional::SplatShadow;
 use super::next_event::AddLight;
-use super::{Flow, view};
+use super::{Flow, View, view};
 use crate::film::Batch;
 use crate::geometry::Query;
 use crate::math::ONE_BELOW;
@@ -51,7 +51,8 @@ stage!(
         let goes_on = (bounces < scene.settings.max_bounces) | (object.class == Class::PASSING.0);
         let on_hit = if goes_on { Class(object.class) } else { at_limit };
         let on_hit = if emits & hidden { Class::PASSING } else { on_hit };
-        let sees_sky = scene.environment.shines() & !hidden & (lane.get(RAY).length > 0.0);
+        let has_sky = scene.environment.shines() | (scene.settings.view == View::Backdrop);
+        let sees_sky = has_sky & !(scene.settings.hide_sky & (bounces == 0)) & (lane.get(RAY).length > 0.0);
         let on_miss = if sees_sky { Class::ESCAPING } else { Class::FINISHED };
         lane.set(CLASS, if hit.primitive == NONE { on_miss } else { on_hit });
         lane.set(PART, object.parts.first);

@@ -1,7 +1,7 @@
 //! Path tracing with next-event estimation and multiple importance sampling. Direct lighting, Whitted's ray tracer
 //! and Cook's are the same step under other [`Settings`](super::Settings).
 
-use super::{Flow, Follow, emitted, next_event, scatter, vertex};
+use super::{Flow, Follow, View, emitted, next_event, scatter, vertex, view};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::film::Batch;
@@ -18,12 +18,19 @@ impl Step for Shade {
     #[inline(always)]
     fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
         group.arrive();
+        let shown = scene.settings.view;
         if class == Class::ESCAPING {
-            emitted::add_sky(scene, group, Flow::Shade);
+            match shown {
+                View::Light => emitted::add_sky(scene, group, Flow::Shade),
+                View::Backdrop => group.run(view::PaintBackdrop),
+                _ => {}
+            }
             return group.note(Moment::Arrived);
         }
         vertex::locate(scene, class, group);
-        emitted::add_surface(scene, class, group, Flow::Shade);
+        if shown == View::Light {
+            emitted::add_surface(scene, class, group, Flow::Shade);
+        }
         group.note(Moment::Arrived);
         if class == Class::PASSING {
             next_event::skip(scene, group);
@@ -36,6 +43,9 @@ impl Step for Shade {
             }
             next_event::estimate(scene, class, group);
             scatter::extend(scene, class, group);
+            if shown == View::Albedo {
+                group.run(view::PaintAlbedo);
+            }
         }
     }
 }

@@ -30,8 +30,10 @@ pub struct Settings {
     pub distance: f32,
     /// Each shadow ray goes to the light of its own number. All lights must be equally likely.
     pub every_light: bool,
-    /// Camera rays pass through emitters and see a black sky.
+    /// Camera rays pass through emitters.
     pub hide_emitters: bool,
+    /// Camera rays see a black sky.
+    pub hide_sky: bool,
     /// Each bidirectional strategy has weight 1.
     pub unweighted: bool,
     /// Light paths are joined to the lens.
@@ -89,6 +91,24 @@ pub enum View {
     AmbientOcclusion,
     /// The work of the camera ray. A tracer then reports the nodes and leaves that it visited as the hit's distance.
     TraversalCost,
+    /// The shading normal on the camera's side, as it is.
+    Facing,
+    /// The point that the middle of the pixel shows.
+    Position,
+    /// The number of the object there, and its depth along the camera's axis.
+    Object,
+    /// The share of light that the first scattering keeps. It goes with [`Flow::Shade`] and one bounce.
+    Albedo,
+    /// The share of the sky that is seen directly. It goes with [`Flow::Shade`] and no bounces.
+    Backdrop,
+}
+
+impl View {
+    /// Whether a mean of its values would mean nothing.
+    #[inline(always)]
+    pub fn is_unfiltered(self) -> bool {
+        matches!(self, Self::Position | Self::Object)
+    }
 }
 
 /// The lobes along which paths go on. All lobes respond to light samples.

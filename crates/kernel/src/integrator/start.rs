@@ -58,12 +58,24 @@ fn sample_pixel(scene: &SceneView, batch: &Batch, group: &mut impl Group, anythi
         group.run(KeepTime);
     }
     sampling::draw(scene, group, Purpose::Camera);
+    if scene.settings.view.is_unfiltered() {
+        return group.run(TakeMiddle);
+    }
     match scene.filter.shape {
         FilterShape::Box => group.run(FilterByBox),
         FilterShape::Tent => group.run(FilterByTent),
         FilterShape::Gaussian => group.run(FilterByGaussian),
     }
 }
+
+stage!(
+    #[scalar]
+    /// Of the lens and of the exposure.
+    fn TakeMiddle(_: &SceneView, lane: &mut Lane) {
+        lane.set(POINT, [0.5; 4]);
+        lane.set(TIME, 0.5);
+    }
+);
 
 stage!(
     fn JoinRound(scene: &SceneView, lane: &mut Lane) {

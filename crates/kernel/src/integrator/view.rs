@@ -4,10 +4,10 @@ use super::View;
 use crate::bsdf::Transport;
 use crate::film::Batch;
 use crate::geometry::Ray;
-use crate::math::{Direction, Frame, Rgb, clamp, floor, ln, warp};
+use crate::math::{Direction, Frame, Rgb, clamp, floor, ln, square, warp};
 use crate::sampler::Purpose;
 use crate::stage::{material, sampling, stage, surface};
-use crate::wave::scratch::{FOUND, HIT, PATH, POINT, RAY, SURFACE};
+use crate::wave::scratch::{FOUND, HIT, PATH, POINT, PRIMITIVE, RAY, SURFACE};
 use crate::wave::{Class, Group, Lane, Moment, Step, queue, shadow};
 use crate::{NONE, SceneView};
 
@@ -22,7 +22,7 @@ impl Step for Show {
     fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
         group.arrive();
         surface::find(scene, group);
-        if scene.features.relief && scene.settings.view == View::Normals {
+        if scene.features.relief && matches!(scene.settings.view, View::Normals | View::Facing) {
             group.run(material::TiltNormal(Transport::Radiance, true));
         }
         if class == Class::ENDING {
@@ -67,10 +67,51 @@ stage!(
             View::Normals => Rgb::from((surface.shading_normal * 0.5 + 0.5).to_array()),
             View::Uv => Rgb::new(u - floor(u), v - floor(v), 0.0),
             View::TraversalCost => heat(distance),
+            View::Facing => {
+                Rgb::from(surface.shading_normal.facing(surface.normal.facing(-lane.get(RAY).direction)).to_array())
+            }
+            View::Position => Rgb::from(surface.position.to_array()),
+            View::Object => Rgb::new(number_of(scene, lane) as f32, depth_of(scene, lane), 0.0),
             _ => Rgb::splat(distance / scene.settings.distance),
         };
         lane.set(FOUND, color);
         lane.add_radiance(lane.get(PATH).slot, color);
+    }
+);
+
+/// The world's own objects count from 1, and each instance has one number after them.
+#[inline(always)]
+fn number_of(scene: &SceneView, lane: &Lane) -> u32 {
+    match lane.get(HIT).instance {
+        0 => lane.get(PRIMITIVE).object + 1,
+        instance => scene.objects.len() + instance,
+    }
+}
+
+#[inline(always)]
+fn depth_of(scene: &SceneView, lane: &Lane) -> f32 {
+    let camera = if scene.camera_sweeps.is_empty() { scene.camera } else { scene.moving_camera(lane.get(RAY).time) };
+    let axes = camera.placement.to_world;
+    (lane.get(SURFACE).position - axes.origin).dot(axes.z.unit())
+}
+
+stage!(
+    #[scalar]
+    pub(super) fn PaintBackdrop(_: &SceneView, lane: &mut Lane) {
+        let path = lane.get(PATH);
+        lane.add_radiance(path.slot, path.throughput);
+    }
+);
+
+stage!(
+    #[scalar]
+    /// Shows the weight of the ray that was just queued, without refraction's scaling, and ends the path.
+    pub(super) fn PaintAlbedo(_: &SceneView, lane: &mut Lane) {
+        let (path, ray) = (lane.get(queue::PATH), lane.get(queue::RAY));
+        if ray.length > 0.0 {
+            lane.add_radiance(path.slot, path.throughput * square(path.eta));
+        }
+        lane.set(queue::RAY, Ray { length: 0.0, ..ray });
     }
 );
 

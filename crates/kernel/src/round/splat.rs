@@ -17,6 +17,8 @@ pub struct Splats {
     pub width: u32,
     /// Rows.
     pub height: u32,
+    /// The column and row of the film at which the picture starts.
+    pub corner: [u32; 2],
 }
 
 impl Splats {
@@ -27,6 +29,18 @@ impl Splats {
     #[inline(always)]
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    /// The film position of its top left corner.
+    #[inline(always)]
+    pub fn origin(&self) -> Vec2 {
+        Vec2::new(self.corner[0] as f32, self.corner[1] as f32)
+    }
+
+    /// A film position, with the picture as the unit square.
+    #[inline(always)]
+    pub fn place(&self, film: Vec2) -> Vec2 {
+        (film - self.origin()) / self.size()
     }
 
     #[inline(always)]
@@ -53,8 +67,10 @@ impl SceneView<'_> {
         }
         let (column, across) = self.filter.pick_pixel(film.x, to_unit(derive(noise, 0)));
         let (row, down) = self.filter.pick_pixel(film.y, to_unit(derive(noise, 1)));
-        if (column as u32) < splats.width && (row as u32) < splats.height {
-            let first = 3 * ((layer * splats.height + row as u32) * splats.width + column as u32);
+        let (column, row) =
+            ((column as u32).wrapping_sub(splats.corner[0]), (row as u32).wrapping_sub(splats.corner[1]));
+        if column < splats.width && row < splats.height {
+            let first = 3 * ((layer * splats.height + row) * splats.width + column);
             let value = value * (across * down);
             splats.add(first, value.r);
             splats.add(first + 1, value.g);

@@ -13,7 +13,7 @@ use crate::film::PixelOrder;
 
 /// The camera without its keyframes.
 pub fn compile(camera: &scene::Camera, picture: PixelOrder) -> Camera {
-    let size = Vec2::new(picture.width as f32, picture.height as f32);
+    let size = picture.whole_size();
     let pixels_spanned = match camera.fov_axis {
         FovAxis::X => size.x,
         FovAxis::Y => size.y,
@@ -51,7 +51,7 @@ pub fn sweeps(described: &scene::Camera, animation: &Animation, picture: PixelOr
         let state = at(frame);
         let Affine { x, y, z, origin } = state.placement.to_world;
         let [x, y, z, origin] = [x, y, z, origin].map(|column| column.as_dvec3());
-        let side = f64::from(state.pixel.x) * f64::from(picture.width.min(picture.height)) * spread;
+        let side = f64::from(state.pixel.x) * f64::from(picture.whole_size().min_element()) * spread;
         let view = state.corner.as_dvec2().extend(0.0) * spread;
         let lens = DVec3::new(state.aperture_radius.into(), state.focus_distance.into(), 0.0);
         let marks = [origin, x * depth, y * depth, z * depth, view * x.length(), lens * x.length()];

@@ -11,7 +11,7 @@ use crate::film::PixelOrder;
 
 /// A target that covers `whole`.
 pub fn target(scene: &SceneView, geometry: &Geometry, order: PixelOrder, whole: Target) -> Target {
-    let size = Vec2::new(order.width as f32, order.height as f32);
+    let size = order.whole_size();
     let probe = |number: u8| {
         let ray = scene.camera.ray(size * (Vec2::new((number % 3).into(), (number / 3).into()) + 0.5) / 3.0, [0.5; 2]);
         first_hit(scene, geometry, &ray).map(|distance| (distance, ray.origin + ray.direction * distance))

@@ -66,7 +66,7 @@ pub fn of(integrator: &Integrator, settings: Settings, frame: &Frame) -> Option<
         connections: (camera.shadow_rays - camera.light_samples) as f32,
         merges: if matches!(work, Work::Merging(_)) { paths } else { 0.0 },
     };
-    let light = Settings { flow: Flow::Carry, shadow_rays: 1, hide_emitters: false, ..camera };
+    let light = Settings { flow: Flow::Carry, shadow_rays: 1, hide_emitters: false, hide_sky: false, ..camera };
     let has_light_paths = frame.has_lights && camera.flow != Flow::Shade && camera.max_bounces > 0;
     let mut plan =
         Plan { order: frame.order, camera, light: has_light_paths.then_some(light), round, moves: frame.moves, work };
@@ -136,7 +136,7 @@ fn merging(integrator: &Integrator, order: PixelOrder, footprint: &Footprint) ->
         _ => (2.0, 2.0 / 3.0, 1024),
     };
     // In a tiny picture, a few pixels would blur all of it.
-    let radius = integrator.radius.unwrap_or(f32::min(radius, order.width.max(order.height) as f32 / 50.0));
+    let radius = integrator.radius.unwrap_or(f32::min(radius, order.whole_size().max_element() / 50.0));
     Merging {
         paths: integrator.photons.unwrap_or(order.len().clamp(fewest_paths, MOST_PATHS)),
         radius: radius.min(WIDEST / footprint.slope),

@@ -77,6 +77,7 @@ pub fn integrator(described: &scene::Integrator, lights: &Lights, camera: &Camer
         distance: described.distance.unwrap_or(distance),
         every_light: lights.in_turn,
         hide_emitters: described.hide_emitters,
+        hide_sky: described.hide_emitters,
         unweighted: false,
         joins_lens: false,
         lens_first: false,

@@ -27,6 +27,7 @@ pub struct Script {
     camera: scene::Camera,
     integrator: scene::Integrator,
     order: PixelOrder,
+    has_alpha: bool,
     emitters: Arc<Emitters>,
     sky_route: Route,
     /// Those that materials, textures and media have.
@@ -53,7 +54,8 @@ impl Script {
     pub fn new(scene: &Scene, order: PixelOrder, emitters: Arc<Emitters>, features: Features, air: Bounds) -> Self {
         let sky_route = Route::of(scene.environment.as_ref().map_or(&[], |sky| &sky.keyframes));
         let (camera, integrator) = (scene.camera.clone(), scene.integrator.clone());
-        Self { animation: scene.animation, camera, integrator, order, emitters, sky_route, features, air }
+        let (animation, has_alpha) = (scene.animation, scene.film.alpha);
+        Self { animation, camera, integrator, order, has_alpha, emitters, sky_route, features, air }
     }
 
     /// The same content under the camera, film, integrator and clock of `view`.
@@ -92,7 +94,8 @@ impl Script {
         let camera = camera::compile(&self.camera.at(animation, animation.frame), self.order);
         let moving_instances = geometry.instances.iter().any(|instance| !instance.motion.is_empty());
         let camera_sweeps = camera::sweeps(&self.camera, animation, self.order);
-        let settings = settings::integrator(&self.integrator, &lights, &camera, bounds);
+        let mut settings = settings::integrator(&self.integrator, &lights, &camera, bounds);
+        settings.hide_sky |= self.has_alpha;
         let frame = plan::Frame {
             order: self.order,
             camera: &camera,

@@ -20,8 +20,8 @@ const POINTS: usize = 512;
 
 /// The middle of what the scene's camera shows. The camera's keyframes are not applied.
 pub fn subject(scene: &Scene) -> Result<Vec3, Error> {
-    let picture = PixelOrder { width: scene.film.width, height: scene.film.height };
-    let size = Vec2::new(picture.width as f32, picture.height as f32);
+    let picture = PixelOrder::of(&scene.film);
+    let size = picture.whole_size();
     let view = View { camera: camera::compile(&scene.camera, picture), size };
     let posture = Posture::new(&scene.joints, &scene.animation);
     let map =

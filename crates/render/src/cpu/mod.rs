@@ -35,8 +35,8 @@ use self::tracer::Tracer;
 use crate::compile::{Compiled, Host};
 use crate::film::Exposure;
 use crate::rounds::{self, Canvas, Plan, Work};
-use crate::schedule::{Schedule, Worker};
-use crate::{Error, Limit, PathStory, TreeSummary};
+use crate::schedule::{Sampling, Schedule, Worker};
+use crate::{Error, PathStory, TreeSummary};
 
 pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
     format!("CPU, {threads} thread{}, {}", if threads == 1 { "" } else { "s" }, instruction_set.name())
@@ -72,9 +72,9 @@ impl Cpu {
         describe(self.threads.current_num_threads(), self.instruction_set)
     }
 
-    pub fn render(&self, scene: &Compiled, schedule: &Schedule) -> Result<(), Error> {
-        let view = schedule.limit.fit(scene.view(&mut Host::default()));
-        if let Some(plan) = &scene.shot.plan {
+    pub fn render(&self, scene: &Compiled, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {
+        let view = schedule.stint.sampling.fit(scene.view(&mut Host::default()));
+        if let Some(plan) = plan {
             return self.render_rounds(&view, plan, schedule);
         }
         let work = || schedule.employ(&mut Solo { wave: self.wave(&view), scene: &view, radiance: Vec::new() });
@@ -96,8 +96,8 @@ impl Cpu {
     }
 
     /// Follows a batch of one sample.
-    pub fn trace_sample(&self, scene: &Compiled, limit: Limit, batch: Batch) -> PathStory {
-        let view = limit.fit(scene.view(&mut Host::default()));
+    pub fn trace_sample(&self, scene: &Compiled, sampling: Sampling, batch: Batch) -> PathStory {
+        let view = sampling.fit(scene.view(&mut Host::default()));
         let mut wave = self.wave(&view);
         wave.journal = Some(journal::Journal::new(scene));
         let mut radiance = [Rgb::BLACK];

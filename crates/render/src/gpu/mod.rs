@@ -26,8 +26,8 @@ use wave::Wave;
 
 use crate::compile::{Bulk, Compiled, Stale};
 use crate::rounds::{self, Canvas, Plan, Work};
-use crate::schedule::Schedule;
-use crate::{Error, Limit, TreeSummary};
+use crate::schedule::{Sampling, Schedule};
+use crate::{Error, TreeSummary};
 
 const WAVES: usize = 2;
 
@@ -108,7 +108,7 @@ impl Gpus {
         }
         let work = |card: &Loaded, wave: &Mutex<Wave>| {
             let mut wave = wave.lock().expect("no worker panicked");
-            let mut wave = wave.on(&*card.card, &card.scene, schedule.limit);
+            let mut wave = wave.on(&*card.card, &card.scene, schedule.stint.sampling);
             let Some(plan) = plan else { return schedule.employ(&mut wave) };
             let (scene, canvas) = (wave.launch.scene, Canvas::new(&mut wave, plan).inspect_err(|_| schedule.stop())?);
             rounds::work(&mut wave, &scene, plan, &canvas, schedule)?;
@@ -145,7 +145,7 @@ impl Loaded {
             self.waves.push(Mutex::new(Wave::new(&*self.card, size)?));
         }
         let wave = self.waves[0].get_mut().expect("no worker panicked");
-        wave.on(&*self.card, &self.scene, Limit::Spp(1)).rehearse(scene.shot.plan.as_ref())?;
+        wave.on(&*self.card, &self.scene, Sampling::default()).rehearse(scene.shot.plan.as_ref())?;
         Ok(self)
     }
 

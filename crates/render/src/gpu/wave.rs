@@ -15,11 +15,11 @@ use etendue_kernel::wave::{Device, Step, shadow};
 use super::card::{Card, Stream};
 use super::size::Size;
 use super::upload::Uploaded;
+use crate::Error;
 use crate::film::Exposure;
 use crate::memory::{Allocation, Transfer};
 use crate::rounds::{Appetite, Plan, Rig};
-use crate::schedule::Worker;
-use crate::{Error, Limit};
+use crate::schedule::{Sampling, Worker};
 
 const BOUNCES_BETWEEN_CHECKS: usize = 8;
 
@@ -38,7 +38,7 @@ impl Wave {
     }
 
     /// The wave at work on a scene, which is on the same card and has no more pixels or shadow rays than it was sized for.
-    pub fn on<'a>(&'a mut self, card: &'a dyn Card, scene: &'a Uploaded, limit: Limit) -> Working<'a> {
+    pub fn on<'a>(&'a mut self, card: &'a dyn Card, scene: &'a Uploaded, sampling: Sampling) -> Working<'a> {
         assert!(scene.scene.settings.shadow_rays <= self.size.shadow_queues);
         let address = |buffer: usize| self.buffers[buffer].address();
         let wave = WaveMemory {
@@ -52,13 +52,13 @@ impl Wave {
             capacity: self.size.capacity,
         };
         let launch = Launch {
-            scene: limit.fit(scene.scene),
+            scene: sampling.fit(scene.scene),
             trees: scene.trees,
             wave,
             batch: Batch::zeroed(),
             chore: Chore::SumDigits,
         };
-        let general = scene.general || scene.scene.settings.view == View::TraversalCost;
+        let general = scene.general || launch.scene.settings.view == View::TraversalCost;
         Working { wave: self, card, launch, general, most_paths: 0, failure: None }
     }
 }

@@ -31,6 +31,7 @@ impl Renderer {
         if change == Change::View {
             return self.set_view(view_of(scene));
         }
+        self.contents.take();
         let valid = self.described.assets_mut().into_iter().filter_map(|(_, asset)| asset.data());
         scene.validate_except(valid).map_err(refusal)?;
         let compile = || self.scene.update(&self.described, scene, change, &mut self.summary);

@@ -22,14 +22,15 @@ impl Canvas {
     }
 
     pub fn splats(&self) -> Splats {
-        Splats { low: self.low.buffer(), high: self.high.buffer(), width: self.order.width, height: self.order.height }
+        let PixelOrder { width, height, corner, .. } = self.order;
+        Splats { low: self.low.buffer(), high: self.high.buffer(), width, height, corner }
     }
 
     /// Adds the sums to the film, once no rig splats any more.
     pub fn deliver(self, rig: &mut dyn Rig, schedule: &Schedule) -> Result<(), Error> {
         let (low, high) = (self.low.read(rig, u32::MAX)?, self.high.read(rig, u32::MAX)?);
         let sums = low.into_iter().zip(high).map(|(low, high)| u128::from(high) << 64 | u128::from(low));
-        schedule.with_film(|film| film.splats.add(sums));
+        schedule.with_sums(|film| film.splats.add(sums));
         Ok(())
     }
 }

@@ -6,16 +6,50 @@ use etendue_kernel::integrator::{Chain, Chains, Emphasis, Proposal, Settings, Ve
 use etendue_kernel::math::Rgb;
 use etendue_kernel::round::Chore;
 use etendue_kernel::sampler::hash::{mix, to_unit};
+use serde::{Deserialize, Serialize};
 
 use super::bootstrap::{self, Find, MOST_TILES, Survey};
 use super::light_paths::Vertices;
 use super::plan::Mutation;
 use super::rig::{Array, Rig, numbered};
 use crate::Error;
-use crate::film::{PixelOrder, Tally};
+use crate::film::Tally;
 
 /// The fractions of its multiples are spread evenly, however many are taken.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;
+
+/// What chains have learned, and how far they have come.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct History {
+    /// What the bootstrap found, once it is done.
+    survey: Option<Survey>,
+    tiles: [u32; 2],
+    mutations: u64,
+    large_steps: u64,
+}
+
+/// Chains at rest, off their device.
+#[derive(Clone, Debug, Default)]
+pub struct Resting {
+    pub history: History,
+    pub chains: Vec<Chain>,
+    pub points: Vec<[f32; 4]>,
+    pub factors: Vec<f32>,
+}
+
+impl Resting {
+    /// Whether its parts fit each other.
+    pub fn is_whole(&self) -> bool {
+        let History { tiles, mutations, large_steps, .. } = self.history;
+        (1..=etendue_scene::MAX_CHAINS as usize).contains(&self.chains.len())
+            && self.points.len() == 2 * Chains::PAGE as usize * self.chains.len()
+            && self.factors.len() == (MOST_TILES * MOST_TILES) as usize
+            && self.chains.iter().all(|chain| chain.page < 2)
+            && tiles.iter().all(|&count| count <= MOST_TILES)
+            && large_steps <= mutations
+            && mutations < 1 << 62
+    }
+}
 
 pub struct Metropolis {
     mutation: Mutation,
@@ -26,37 +60,36 @@ pub struct Metropolis {
     vertices: Vertices,
     /// The steps of the bootstrap.
     bootstrap: u64,
-    /// What it found, once it is done.
-    survey: Option<Survey>,
-    order: PixelOrder,
     factors: Array<f32>,
-    tiles: [u32; 2],
-    mutations: u64,
-    large_steps: u64,
+    history: History,
 }
 
 impl Metropolis {
+    /// So many chains, which go on from `resting` if it has any.
     pub fn new(
         rig: &mut dyn Rig,
         mutation: Mutation,
         light: Option<Settings>,
         count: u32,
-        order: PixelOrder,
+        resting: Option<Resting>,
     ) -> Result<Self, Error> {
-        Ok(Self {
+        let mut new = Self {
             mutation,
             light,
             chains: Array::new(rig, count)?,
             points: Array::new(rig, 2 * Chains::PAGE * count)?,
             vertices: Vertices::new(rig, if mutation.multiplexed { count } else { 0 })?,
             bootstrap: mutation.bootstrap(count).div_ceil(count).into(),
-            survey: None,
-            order,
             factors: Array::new(rig, MOST_TILES * MOST_TILES)?,
-            tiles: [1; 2],
-            mutations: 0,
-            large_steps: 0,
-        })
+            history: History { tiles: [1; 2], ..History::default() },
+        };
+        if let Some(Resting { history, chains, points, factors }) = resting {
+            new.history = history;
+            new.chains.write(rig, &chains)?;
+            new.points.write(rig, &points)?;
+            new.factors.write(rig, &factors)?;
+        }
+        Ok(new)
     }
 
     /// Makes the next mutations, chain by chain and step by step. Returns the rays traced, unless it was stopped.
@@ -69,20 +102,20 @@ impl Metropolis {
         go_on: &dyn Fn() -> bool,
     ) -> Result<Option<u64>, Error> {
         let mut stepper = Stepper { rig, scene, radiance, rays: 0 };
-        if self.survey.is_none() && !self.start(&mut stepper, go_on)? {
+        if self.history.survey.is_none() && !self.start(&mut stepper, go_on)? {
             return Ok(None);
         }
-        let (chains, end) = (u64::from(self.chains.len()), self.mutations + u64::from(mutations));
-        while self.mutations < end {
-            let (step, first) = (self.mutations / chains, self.mutations % chains);
-            let count = (chains - first).min(end - self.mutations);
+        let (chains, end) = (u64::from(self.chains.len()), self.history.mutations + u64::from(mutations));
+        while self.history.mutations < end {
+            let (step, first) = (self.history.mutations / chains, self.history.mutations % chains);
+            let count = (chains - first).min(end - self.history.mutations);
             // All chains take their large steps together, so that those are stratified. The first step is one.
             let is_large = (step as f64 * GOLDEN).fract() < f64::from(self.mutation.large_steps);
             let kind =
                 if is_large { (Proposal::Large, Verdict::LargeStep) } else { (Proposal::Small, Verdict::SmallStep) };
             self.step(&mut stepper, self.bootstrap + step, first as u32, count as u32, kind)?;
-            self.mutations += count;
-            self.large_steps += if is_large { count } else { 0 };
+            self.history.mutations += count;
+            self.history.large_steps += if is_large { count } else { 0 };
         }
         Ok(Some(stepper.rays))
     }
@@ -100,13 +133,14 @@ impl Metropolis {
             let samples = (step as u32 * count..).zip(proposals).map(|(number, state)| Find { number, state });
             finds.extend(samples.filter(|find| find.state.value.mean() > 0.0));
         }
-        let (factors, tiles) = bootstrap::emphasis(&finds, self.order);
-        let size = stepper.scene.round.splats.size();
-        let brightness = |find: &Find| Emphasis::brightness_by(&find.state, size, tiles, |tile| factors[tile as usize]);
+        let picture = &stepper.scene.round.splats;
+        let (factors, tiles) = bootstrap::emphasis(&finds, picture);
+        let brightness =
+            |find: &Find| Emphasis::brightness_by(&find.state, picture, tiles, |tile| factors[tile as usize]);
         let lit: Vec<f32> = finds.iter().map(brightness).collect();
         self.factors.write(stepper.rig, &factors)?;
         let survey = Survey::of(&lit);
-        (self.tiles, self.survey) = (tiles, Some(survey));
+        (self.history.tiles, self.history.survey) = (tiles, Some(survey));
 
         let mut total = 0.0;
         let end = |&brightness: &f32| {
@@ -133,7 +167,7 @@ impl Metropolis {
         count: u32,
         (proposal, verdict): (Proposal, Verdict),
     ) -> Result<(), Error> {
-        let (mut scene, survey) = (**scene, self.survey.unwrap_or_default());
+        let (mut scene, survey) = (**scene, self.history.survey.unwrap_or_default());
         scene.round.chains = Chains {
             chains: self.chains.buffer(),
             points: self.points.buffer(),
@@ -142,7 +176,7 @@ impl Metropolis {
             multiplexed: self.mutation.multiplexed,
             mutation_size: self.mutation.size,
             brightness: (survey.found / self.bootstrap_samples() as f64) as f32,
-            emphasis: Emphasis { factors: self.factors.buffer(), tiles: self.tiles, ceiling: survey.ceiling },
+            emphasis: Emphasis { factors: self.factors.buffer(), tiles: self.history.tiles, ceiling: survey.ceiling },
             large_share: self.mutation.large_share(),
         };
         scene.round.cache = self.vertices.cache(if self.light.is_some() { self.chains.len() } else { 0 });
@@ -159,13 +193,18 @@ impl Metropolis {
         self.bootstrap * u64::from(self.chains.len())
     }
 
-    /// Every large step is one more sample of the mean brightness, so that goes on converging.
-    pub fn tally(&self, rig: &mut dyn Rig) -> Result<Tally, Error> {
-        let (at_first, samples) = (self.survey.unwrap_or_default().found, self.bootstrap_samples());
-        let since: f64 = self.chains.read(rig, u32::MAX)?.iter().map(|chain| chain.found).sum();
-        let mean = (at_first + since) / (samples + self.large_steps) as f64;
-        let gain = if at_first > 0.0 { mean * samples as f64 / at_first } else { 1.0 };
-        Ok(Tally { samples: [self.mutations, self.large_steps], gain })
+    /// The chains, if they have started, and what all their splats are the sum of.
+    pub fn rest(&self, rig: &mut dyn Rig) -> Result<Option<(Resting, Tally)>, Error> {
+        let history @ History { survey: Some(survey), mutations, large_steps, .. } = self.history else {
+            return Ok(None);
+        };
+        let (chains, samples) = (self.chains.read(rig, u32::MAX)?, self.bootstrap_samples());
+        // Every large step is one more sample of the mean brightness, so that goes on converging.
+        let since: f64 = chains.iter().map(|chain| chain.found).sum();
+        let mean = (survey.found + since) / (samples + large_steps) as f64;
+        let gain = if survey.found > 0.0 { mean * samples as f64 / survey.found } else { 1.0 };
+        let (points, factors) = (self.points.read(rig, u32::MAX)?, self.factors.read(rig, u32::MAX)?);
+        Ok(Some((Resting { history, chains, points, factors }, Tally { samples: [mutations, large_steps], gain })))
     }
 }
 

@@ -19,6 +19,7 @@ use etendue_kernel::round::{Counter, Round};
 use etendue_kernel::sampler::{Pattern, sobol};
 use light_paths::LightPaths;
 use metropolis::Metropolis;
+pub use metropolis::{History, Resting};
 pub use plan::{Merging, Mutation, Plan, Work};
 use rig::Array;
 pub use rig::{Appetite, Rig};
@@ -38,14 +39,19 @@ pub fn work(
     canvas: &Canvas,
     schedule: &Schedule,
 ) -> Result<(), Error> {
-    let mut rounds = Rounds::new(rig, scene, plan, canvas).inspect_err(|_| schedule.stop())?;
+    let mut rounds = Rounds::new(rig, scene, plan, canvas, schedule).inspect_err(|_| schedule.stop())?;
     schedule.employ(&mut rounds)?;
     let non_finite = rounds.counters.read(rounds.rig, Counter::COUNT as u32)?[Counter::NonFinite as usize];
-    let tally = match &rounds.paths {
-        Paths::Mutated(metropolis) => metropolis.tally(rounds.rig)?,
-        _ => Tally { samples: [rounds.light_paths, 0], gain: 1.0 },
-    };
-    schedule.with_film(|film| film.count_splats(tally, non_finite.into()));
+    schedule.with_sums(|sums| sums.non_finite_samples += u64::from(non_finite));
+    if let Paths::Mutated(metropolis) = &rounds.paths {
+        if let Some((resting, tally)) = metropolis.rest(rounds.rig)? {
+            schedule.with_sums(|sums| (sums.chains, sums.splats.tally) = (Some(resting), tally));
+        }
+    } else {
+        schedule.with_sums(|sums| {
+            sums.splats.tally = Tally { samples: [sums.splats.tally.samples[0] + rounds.light_paths, 0], gain: 1.0 }
+        });
+    }
     Ok(())
 }
 
@@ -68,14 +74,22 @@ enum Paths {
 }
 
 impl<'a> Rounds<'a> {
-    fn new(rig: &'a mut dyn Rig, scene: &SceneView<'a>, plan: &'a Plan, canvas: &Canvas) -> Result<Self, Error> {
+    fn new(
+        rig: &'a mut dyn Rig,
+        scene: &SceneView<'a>,
+        plan: &'a Plan,
+        canvas: &Canvas,
+        schedule: &Schedule,
+    ) -> Result<Self, Error> {
+        let resting = schedule.with_sums(|sums| sums.chains.take());
         let (appetite, pixels) = (rig.appetite(), plan.order.len());
         // The samples of a batch, and the most paths that are followed in one go.
         let (batch_size, paths) = match plan.work {
             Work::Private => (appetite.round, appetite.round),
             Work::Merging(merging) => (pixels, merging.paths),
             Work::Mutation(mutation) => {
-                let chains = mutation.chains(plan.order, appetite);
+                let kept = resting.as_ref().map(|resting| resting.chains.len() as u32);
+                let chains = kept.unwrap_or_else(|| mutation.chains(plan.order, appetite));
                 ((8 * chains).next_multiple_of(Batch::LONGEST_RUN), chains)
             }
         };
@@ -89,7 +103,10 @@ impl<'a> Rounds<'a> {
         let paths = match (plan.work, plan.light) {
             (Work::Mutation(mutation), light) => {
                 scene.sampler.pattern = Pattern::Metropolis;
-                Paths::Mutated(Box::new(Metropolis::new(rig, mutation, light, paths, plan.order)?))
+                // Chains have no sample indices, so each shard needs other numbers.
+                let salt = schedule.stint.first_index.wrapping_mul(0x9e37_79b9);
+                scene.sampler.seed = scene.sampler.seed.map(|half| half ^ salt);
+                Paths::Mutated(Box::new(Metropolis::new(rig, mutation, light, paths, resting)?))
             }
             (_, None) => Paths::CameraOnly,
             (_, Some(light)) => {

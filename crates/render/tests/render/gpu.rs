@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use etendue_render::{Device, Emulator, Film, Limit, Options, Renderer};
+use etendue_render::{Device, Emulator, Film, Limit, Options, Renderer, Stop};
 use etendue_scene::{Key, Scene};
 
 use crate::schedule::everything;
@@ -118,7 +118,7 @@ fn a_scene_too_large_for_the_card_is_refused_or_rendered_on_the_cpu() {
 fn a_stopped_render_leaves_the_card_fit_for_the_next() {
     let renderer = Renderer::new(&everything(), &on(Emulator::default())).unwrap();
     let stop = |progress: etendue_render::Progress| {
-        if progress.spp > 1.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if progress.spp > 1.5 { ControlFlow::Break(Stop::Now) } else { ControlFlow::Continue(()) }
     };
     let stopped = renderer.render(Limit::Spp(1 << 20), &stop).unwrap();
     assert!(stopped.interrupted() && stopped.spp() < 64);

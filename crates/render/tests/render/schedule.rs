@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use etendue_render::{Film, InstructionSet, Limit, Options, Progress};
+use etendue_render::{Film, InstructionSet, Limit, Options, Progress, Stop};
 use etendue_scene::Scene;
 
 use crate::scenes::*;
@@ -72,8 +72,9 @@ fn every_pixel_gets_the_count_asked_for() {
 
 #[test]
 fn a_render_that_is_stopped_keeps_its_exposure() {
-    let stop =
-        |progress: Progress| if progress.spp < 40.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let stop = |progress: Progress| {
+        if progress.spp < 40.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(Stop::Now) }
+    };
     let film = expose(&everything(), threads(1), Limit::Spp(u32::MAX), &stop);
     assert!(film.interrupted() && (32..=64).contains(&film.spp()), "{} samples", film.spp());
 

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 
-use etendue_render::{Device, Emulator, Film, Limit, Options, Progress, Renderer};
+use etendue_render::{Device, Emulator, Film, Limit, Options, Progress, Renderer, Stop};
 use etendue_scene::Scene;
 
 /// The device under test: `cpu` unless `ETENDUE_TEST_DEVICE` says `emulated` or `cuda`.
@@ -21,7 +21,7 @@ pub fn expose(
     scene: &Scene,
     options: Options,
     limit: Limit,
-    watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    watch: &(dyn Fn(Progress) -> ControlFlow<Stop> + Sync),
 ) -> Film {
     let device = if options.device == Device::default() { device() } else { options.device };
     let film = Renderer::new(scene, &Options { device, ..options }).unwrap().render(limit, watch).unwrap();
@@ -29,7 +29,7 @@ pub fn expose(
     film
 }
 
-pub fn go_on(_: Progress) -> ControlFlow<()> {
+pub fn go_on(_: Progress) -> ControlFlow<Stop> {
     ControlFlow::Continue(())
 }
 

@@ -35,6 +35,14 @@ pub fn film(film: &Film) -> Check {
     require(u64::from(film.width) * u64::from(film.height) <= MAX_FILM_PIXELS, || {
         format!("{} x {} is over the limit of {MAX_FILM_PIXELS} pixels", film.width, film.height)
     })?;
+    if let Some([left, top, width, height]) = film.crop {
+        let fits = |start: u32, length: u32, side: u32| length > 0 && start < side && length <= side - start;
+        require(fits(left, width, film.width) && fits(top, height, film.height), || {
+            let (columns, rows) = (film.width, film.height);
+            format!("{width} x {height} pixels from {left}, {top} are not a part of the {columns} x {rows} picture")
+        })
+        .within("crop")?;
+    }
     film.filter_radius
         .into_iter()
         .try_for_each(|radius| number::positive(radius).and(number::between(radius, 0.0, MAX_FILTER_RADIUS)))

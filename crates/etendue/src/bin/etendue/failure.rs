@@ -20,6 +20,15 @@ impl Failure {
         Self::Errors(vec![message])
     }
 
+    /// The errors of two things that were both tried. They count for more than an interruption.
+    pub fn both(first: Result<(), Self>, second: Result<(), Self>) -> Result<(), Self> {
+        match (first, second) {
+            (Err(Self::Errors(first)), Err(Self::Errors(second))) => Err(Self::Errors([first, second].concat())),
+            (Err(Self::Interrupted), Err(second)) => Err(second),
+            (first, second) => first.and(second),
+        }
+    }
+
     /// Prints it, and gives the exit status.
     pub fn report(self) -> ExitCode {
         let (messages, status) = match self {

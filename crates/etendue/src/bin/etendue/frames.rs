@@ -63,7 +63,6 @@ pub fn numbered(path: &Path, frame: u32, tag: &str) -> PathBuf {
         name.push(stem);
         name.push(format!("_{frame:04}"));
     }
-    name.push(format!("{tag}."));
-    name.push(path.extension().unwrap_or_default());
-    path.with_file_name(name)
+    name.push(tag);
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use etendue::scene::{self, Integrator, Sampler};
-use etendue::{Device, Film, Limit, LoadError, Loaded, Options, Renderer, Request, Scene};
+use etendue::{Device, Film, Limit, LoadError, Loaded, Options, Progress, Renderer, Request, Scene, Stop};
 
 use crate::failure::Failure;
 use crate::progress::Meter;
@@ -66,6 +66,11 @@ impl Source {
 }
 
 impl Job {
+    /// The width and height of its pictures.
+    pub fn size(&self) -> [u32; 2] {
+        self.film.crop.map_or([self.film.width, self.film.height], |[.., width, height]| [width, height])
+    }
+
     /// Goes to another frame. The time that it takes counts as building.
     pub fn set_frame(&mut self, frame: u32) -> Result<(), Failure> {
         let start = Instant::now();
@@ -77,16 +82,24 @@ impl Job {
     /// Renders up to the limit or a signal, and gives the seconds that it took.
     pub fn render(&self, title: &str, limit: Limit) -> Result<(Film, f64), Failure> {
         let (start, meter) = (Instant::now(), Meter::new(title));
-        let film = self.renderer.render(limit, &|progress| {
-            meter.update(progress.fraction, || format!("{:.0} spp", progress.spp));
-            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
+        let film = self.renderer.render(limit, &|progress| watch(&meter, progress))?;
         let seconds = start.elapsed().as_secs_f64();
         drop(meter);
-        if film.non_finite_samples() > 0 {
-            console::warn(&format!("{} samples were not finite, and were dropped", film.non_finite_samples()));
-        }
+        warn_of_dropped_samples(&film);
         Ok((film, seconds))
+    }
+}
+
+/// Shows progress, and stops at a signal.
+pub fn watch(meter: &Meter, progress: Progress) -> ControlFlow<Stop> {
+    let noise = || progress.noise.map_or(String::new(), |noise| format!(", noise {noise:.4}"));
+    meter.update(progress.fraction, || format!("{:.0} spp{}", progress.spp, noise()));
+    if interrupt::requested() { ControlFlow::Break(Stop::Now) } else { ControlFlow::Continue(()) }
+}
+
+pub fn warn_of_dropped_samples(film: &Film) {
+    if film.non_finite_samples() > 0 {
+        console::warn(&format!("{} samples were not finite, and were dropped", film.non_finite_samples()));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `etendue` command.
 
+mod checkpoints;
 mod compare;
 mod completions;
 mod console;
@@ -11,7 +12,9 @@ mod frames;
 mod info;
 mod interrupt;
 mod job;
+mod merge;
 mod outputs;
+mod pictures;
 mod progress;
 mod pyramid;
 mod render;
@@ -19,7 +22,9 @@ mod sequence;
 mod settings;
 mod stats;
 mod study;
+mod take;
 mod trace_pixel;
+mod updates;
 mod values;
 
 use std::process::ExitCode;
@@ -45,7 +50,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Render a scene
-    Render(render::Arguments),
+    Render(Box<render::Arguments>),
+    /// Join the shards of a render into its picture
+    Merge(merge::Arguments),
     /// Describe a scene and its acceleration structure
     Info(info::Arguments),
     /// Write a scene of any format as a native one, with its meshes and textures
@@ -76,7 +83,8 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     console::set_quiet(arguments.quiet);
     rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.map_or(0, usize::from)).build_global()?;
     match arguments.command {
-        Command::Render(arguments) => render::run(arguments),
+        Command::Render(arguments) => render::run(*arguments),
+        Command::Merge(arguments) => merge::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Schema => console::result(&format!("{:#}", etendue::Scene::schema())),

@@ -17,6 +17,8 @@ pub struct Meter {
     start: Instant,
     /// The time since `start` at which to show progress next.
     due: Mutex<Duration>,
+    /// How much was done before, by a job that is resumed.
+    head_start: f64,
 }
 
 impl Meter {
@@ -25,14 +27,19 @@ impl Meter {
         let bar = if console::is_quiet() { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS) };
         let bar = bar.with_style(style.progress_chars("=> ")).with_prefix(title.to_owned());
         let due = Mutex::new(if bar.is_hidden() { LOG_INTERVAL } else { BAR_INTERVAL });
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), start: Instant::now(), due }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), start: Instant::now(), due, head_start: 0.0 }
+    }
+
+    pub fn starting_at(self, head_start: f64) -> Self {
+        Self { head_start, ..self }
     }
 
     /// Cheap enough to call all the time, from any thread.
     pub fn update(&self, fraction: f64, detail: impl FnOnce() -> String) {
         let elapsed = self.start.elapsed();
         let Some(mut due) = self.due.try_lock().ok().filter(|due| elapsed >= **due) else { return };
-        let text = format!("{:3.0}%, {}{}", (100.0 * fraction).floor(), detail(), time_left(elapsed, fraction));
+        let left = time_left(elapsed, (fraction - self.head_start) / (1.0 - self.head_start));
+        let text = format!("{:3.0}%, {}{left}", (100.0 * fraction).floor(), detail());
         if self.bar.is_hidden() {
             // The lines thin out, so that a night's log stays short.
             *due = elapsed + LOG_INTERVAL.max(elapsed / 10);
@@ -46,7 +53,7 @@ impl Meter {
 }
 
 fn time_left(elapsed: Duration, fraction: f64) -> String {
-    if fraction <= 0.0 {
+    if fraction.is_nan() || fraction <= 0.0 {
         return String::new();
     }
     match (elapsed.as_secs_f64() * (1.0 / fraction - 1.0)).ceil() as u64 {

@@ -21,7 +21,7 @@ impl Pyramid {
             return Err(Failure::Usage("--pyramid needs --integrator bdpt".into()));
         }
         let bounces = job.integrator.max_bounces.unwrap_or(MOST_BOUNCES).min(MOST_BOUNCES);
-        let pyramid = Self { bounces, cell: [job.film.width, job.film.height] };
+        let pyramid = Self { bounces, cell: job.size() };
         let [width, height] = pyramid.size();
         if u64::from(width) * u64::from(height) > MAX_FILM_PIXELS {
             return Err(Failure::Usage(format!("the pyramid would be {width}x{height}; use a smaller --size")));

@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use etendue::{Device, Picture};
+use etendue::{Device, Goal, Limit};
 
+use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::frames::{self, Frames};
-use crate::job::{self, Source};
+use crate::job::{self, Job, Source};
+use crate::pictures::{self, Aov};
 use crate::pyramid::Pyramid;
 use crate::sequence::Sequence;
 use crate::settings::{Budget, Settings};
-use crate::stats::Stats;
+use crate::take::{Plan, Take};
+use crate::updates::Updates;
 use crate::{console, interrupt, outputs, trace_pixel, values};
 
 #[derive(clap::Args)]
@@ -21,6 +24,9 @@ pub struct Arguments {
     /// [default: a PNG and an EXR named after the scene, in the current folder]
     #[arg(short, long = "output", value_name = "FILE", value_parser = values::picture_path())]
     outputs: Vec<PathBuf>,
+    /// Add layers to the EXR pictures: any of albedo, normal, depth, position, id, variance and samples, or all
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = Aov::parse)]
+    aov: Vec<Aov>,
     /// Write timings and counts
     #[arg(long, value_name = "FILE.json", value_parser = values::path_ending_in(".json"))]
     stats: Option<PathBuf>,
@@ -32,6 +38,13 @@ pub struct Arguments {
     pyramid: Option<PathBuf>,
     #[command(flatten)]
     budget: Budget,
+    /// Stop when the estimated relative error is down to this, as in 0.02, unless --spp or --time comes first
+    #[arg(long, value_name = "LEVEL", value_parser = values::positive)]
+    noise: Option<f64>,
+    #[command(flatten)]
+    checkpoints: Checkpoints,
+    #[command(flatten)]
+    updates: Updates,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -47,65 +60,104 @@ impl Arguments {
         if self.outputs.is_empty() { ["png", "exr"].map(default).into() } else { self.outputs.clone() }
     }
 
-    /// All the files to write.
+    fn writes_pictures(&self) -> bool {
+        self.checkpoints.shard.is_none() || !self.outputs.is_empty()
+    }
+
+    /// Each picture's names, with the checkpoint that the flags name for it.
+    fn takes(&self, tag: &str) -> impl Iterator<Item = (Vec<PathBuf>, Option<PathBuf>)> {
+        let frames: Vec<_> = self.frames.range().map_or(vec![None], |range| range.map(Some).collect());
+        let pictures = self.pictures(tag);
+        frames.into_iter().map(move |frame| {
+            let number = |path: &PathBuf| frame.map_or(path.clone(), |frame| frames::numbered(path, frame, ""));
+            let names: Vec<PathBuf> = pictures.iter().map(number).collect();
+            let checkpoint = self.checkpoints.named(&names[0], frame);
+            (if self.writes_pictures() { names } else { Vec::new() }, checkpoint)
+        })
+    }
+
+    /// All the files to write, but checkpoints.
     fn files(&self, tag: &str) -> Vec<PathBuf> {
-        let mut files = self.pictures(tag);
-        if let Some(range) = self.frames.range() {
-            files = range.flat_map(|frame| files.iter().map(move |path| frames::numbered(path, frame, ""))).collect();
-        }
-        files.extend(self.stats.iter().chain(&self.pyramid).cloned());
-        files
+        self.takes(tag).flat_map(|(names, _)| names).chain(self.stats.iter().chain(&self.pyramid).cloned()).collect()
+    }
+
+    fn goal(&self, scene_spp: u32) -> Goal {
+        let is_open = self.noise.is_some() && self.budget.spp.is_none() && self.budget.time.is_none();
+        let limit = if is_open { Limit::NONE } else { self.budget.limit(scene_spp) };
+        let shard = self.checkpoints.shard.unwrap_or_default();
+        Goal { noise: self.noise, shard, layers: Aov::layers(&self.aov), ..limit.into() }
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Failure> {
+pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
     if let Some(pixel) = arguments.trace_pixel {
         let mut source = Source::load(&arguments.scene, arguments.settings.request())?;
         arguments.frames.prepare(&mut source.scene)?;
         let job = source.compile(Device::Cpu)?;
         return trace_pixel::run(&job.renderer, pixel, arguments.budget.spp.unwrap_or(trace_pixel::DEFAULT_PATHS));
     }
+    arguments.settings.alpha |= arguments.aov.contains(&Aov::Alpha);
+    if !Aov::layers(&arguments.aov).is_empty() && !pictures::has_exr(&arguments.pictures("")) {
+        return Err(Failure::Usage("--aov needs an output that ends in .exr".into()));
+    }
     let (mut source, tag) = load(&arguments)?;
     arguments.frames.prepare(&mut source.scene)?;
-    let inputs = std::mem::take(&mut source.files);
-    let mut job = source.compile(arguments.settings.device)?;
+    let inputs = &std::mem::take(&mut source.files);
+    let job = source.compile(arguments.settings.device)?;
     let pyramid = arguments.pyramid.as_ref().map(|_| Pyramid::of(&job)).transpose()?;
-    let limit = arguments.budget.limit(job.sampler.spp);
+    let (goal, [width, height]) = (arguments.goal(job.sampler.spp), job.size());
     interrupt::defer();
     console::status(&format!(
-        "Loaded {} triangles in {:.2} s. Rendering {}x{} for {} on {}",
+        "Loaded {} triangles in {:.2} s. Rendering {width}x{height} {} on {}",
         job.renderer.summary().triangles,
         job.load_seconds + job.build_seconds,
-        job.film.width,
-        job.film.height,
-        job::describe(limit),
+        describe(&goal),
         job.renderer.device().description,
     ));
-    if let Some(frames) = arguments.frames.range() {
-        let (pictures, stats) = (&arguments.pictures(tag), arguments.stats.as_ref());
-        return Sequence { frames, limit, pictures, stats, inputs: &inputs }.run(job);
+    let plan = &Plan { goal, checkpoints: &arguments.checkpoints, updates: &arguments.updates, inputs };
+    let (pictures, writes_pictures) = (&arguments.pictures(tag), arguments.writes_pictures());
+    match arguments.frames.range() {
+        Some(frames) => Sequence { frames, plan, pictures, writes_pictures, stats: arguments.stats.as_ref() }.run(job),
+        None => render_one(
+            &arguments,
+            job,
+            plan,
+            &Take { title: "Rendering", frame: None, names: pictures, writes_pictures },
+            pyramid,
+        ),
     }
-    let (film, seconds) = job.render("Rendering", limit)?;
-    if film.interrupted() && film.rays() == 0 {
+}
+
+fn render_one(
+    arguments: &Arguments,
+    mut job: Job,
+    plan: &Plan,
+    take: &Take,
+    pyramid: Option<Pyramid>,
+) -> Result<(), Failure> {
+    let outcome = take.render(&job, plan)?;
+    let Some(stats) = outcome.stats else {
         console::warn("interrupted before the first sample, so nothing is written");
         return Err(Failure::Interrupted);
+    };
+    let mut result =
+        Failure::both(outcome.written, outputs::write_all(arguments.stats.as_slice(), |path| stats.save(path)));
+    if let Some(pyramid) = pyramid {
+        let picture = pyramid.render(&mut job, outcome.spp.max(1))?.shown(job.display);
+        result = Failure::both(result, outputs::write_all(arguments.pyramid.as_slice(), |path| picture.save(path)));
     }
-    let (stats, display) = (Stats::new(&job, &film, seconds), job.display);
-    console::status(&stats.summary());
-    let pyramid = pyramid.map(|pyramid| pyramid.render(&mut job, film.spp().max(1))).transpose()?;
-    let pyramid = pyramid.map(|pyramid| pyramid.shown(display));
-    let interrupted = film.interrupted() || (pyramid.is_some() && interrupt::requested());
-    drop(job);
-    let picture = Picture::from(&film).shown(display);
-    drop(film);
+    let is_interrupted = stats.interrupted || (arguments.pyramid.is_some() && interrupt::requested());
+    result.and(if is_interrupted { Err(Failure::Interrupted) } else { Ok(()) })
+}
 
-    let files = arguments.files(tag);
-    outputs::write_all(&files, |path| match &pyramid {
-        _ if arguments.stats.as_deref() == Some(path) => stats.save(path),
-        Some(pyramid) if arguments.pyramid.as_deref() == Some(path) => pyramid.save(path),
-        _ => picture.save(path),
-    })?;
-    if interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+fn describe(goal: &Goal) -> String {
+    let limit = job::describe(goal.limit);
+    match goal.noise {
+        Some(noise) if goal.limit == Limit::NONE => format!("to a noise of {noise}"),
+        Some(noise) => format!("to a noise of {noise}, or for {limit}"),
+        None if goal.shard.count > 1 => format!("for shard {} of {limit}", goal.shard),
+        None => format!("for {limit}"),
+    }
 }
 
 /// Loads the scene, and settles the tag of the default pictures.
@@ -117,6 +169,13 @@ fn load(arguments: &Arguments) -> Result<(Source, &'static str), Failure> {
 
     let source = Source::load(&arguments.scene, arguments.settings.request())?;
     let tag = if outputs::clash(&files, &source.files).is_some() { "-render" } else { "" };
-    outputs::check(&arguments.files(tag), &source.files)?;
+    let (files, checkpoints) =
+        (arguments.files(tag), Vec::from_iter(arguments.takes(tag).filter_map(|(_, path)| path)));
+    outputs::check(&files, &source.files)?;
+    checkpoints.iter().try_for_each(|path| arguments.checkpoints.check(path))?;
+    if let Some((checkpoint, _)) = outputs::clash(&checkpoints, &files) {
+        return Err(Failure::Usage(format!("{} cannot be both a checkpoint and another output", checkpoint.display())));
+    }
+    outputs::check(&checkpoints, &source.files)?;
     Ok((source, tag))
 }

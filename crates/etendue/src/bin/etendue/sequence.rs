@@ -1,24 +1,23 @@
 //! Rendering frame after frame of one loaded scene.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use etendue::{Film, Limit, Picture};
-
+use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::job::Job;
 use crate::stats::Stats;
+use crate::take::{Plan, Take};
 use crate::{console, frames, interrupt, outputs};
 
 /// What to make of a job.
 pub struct Sequence<'a> {
     pub frames: RangeInclusive<u32>,
-    pub limit: Limit,
+    pub plan: &'a Plan<'a>,
     /// The names that are numbered.
     pub pictures: &'a [PathBuf],
+    pub writes_pictures: bool,
     pub stats: Option<&'a PathBuf>,
-    /// The scene's own files.
-    pub inputs: &'a [PathBuf],
 }
 
 impl Sequence<'_> {
@@ -30,7 +29,7 @@ impl Sequence<'_> {
             total.interrupted = matches!(rendered, Err(Failure::Interrupted));
             outputs::write_all(std::slice::from_ref(path), |path| total.save(path))
         });
-        rendered.and(saved)
+        Failure::both(rendered, saved)
     }
 
     fn render(&self, job: &mut Job, frame: u32, total: &mut Option<Stats>) -> Result<(), Failure> {
@@ -41,32 +40,23 @@ impl Sequence<'_> {
         if interrupt::requested() {
             return Err(stop());
         }
+        let title = &format!("Frame {frame} of {}..{}", self.frames.start(), self.frames.end());
+        let names: &Vec<PathBuf> = &self.pictures.iter().map(|path| frames::numbered(path, frame, "")).collect();
+        let checkpoints = self.plan.checkpoints;
+        let has_checkpoint = checkpoints.named(&names[0], Some(frame)).is_some() || Checkpoints::has_default(&names[0]);
+        if checkpoints.resume && !has_checkpoint && names.iter().all(|path| path.exists()) {
+            console::status(&format!("{title} is skipped, since its pictures exist"));
+            return Ok(());
+        }
         if frame != *self.frames.start() {
             job.set_frame(frame)?;
         }
-        let title = format!("Frame {frame} of {}..{}", self.frames.start(), self.frames.end());
-        let (film, seconds) = job.render(&title, self.limit)?;
-        let stats = Stats::new(job, &film, seconds);
-        if film.rays() > 0 {
-            console::status(&format!("{title}. {}", stats.summary()));
+        let take = Take { title, frame: Some(frame), names, writes_pictures: self.writes_pictures };
+        let outcome = take.render(job, self.plan)?;
+        let is_finished = outcome.stats.as_ref().is_some_and(|stats| !stats.interrupted);
+        if let Some(stats) = outcome.stats {
+            *total = Some(stats.after(total.take()));
         }
-        *total = Some(stats.after(total.take()));
-        if !film.interrupted() {
-            return self.save(job, &film, frame, "");
-        }
-        // Under the frame's own name, it could pass for finished, or replace one that is.
-        if film.rays() > 0 {
-            self.save(job, &film, frame, "-partial")?;
-        }
-        Err(stop())
-    }
-
-    fn save(&self, job: &Job, film: &Film, frame: u32, tag: &str) -> Result<(), Failure> {
-        let paths: Vec<PathBuf> = self.pictures.iter().map(|path| frames::numbered(path, frame, tag)).collect();
-        if !tag.is_empty() {
-            outputs::check(&paths, self.inputs)?;
-        }
-        let picture = Picture::from(film).shown(job.display);
-        outputs::write_all(&paths, |path: &Path| picture.save(path))
+        Failure::both(outcome.written, if is_finished { Ok(()) } else { Err(stop()) })
     }
 }

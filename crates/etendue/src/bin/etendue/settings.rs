@@ -31,6 +31,12 @@ pub struct Settings {
     /// The picture's size. The field of view keeps its axis
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
+    /// Render only this part of the picture, in pixels from its top left corner
+    #[arg(long, value_name = "LEFT,TOP,WIDTH,HEIGHT", value_parser = values::crop)]
+    crop: Option<[u32; 4]>,
+    /// Make the background transparent, in EXR and PNG pictures
+    #[arg(long)]
+    pub alpha: bool,
     /// The pixel filter: box, tent or gaussian
     #[arg(long, value_name = "NAME", value_parser = name_of::<Filter>)]
     filter: Option<String>,
@@ -72,6 +78,8 @@ impl Settings {
     fn overrides(&self) -> Vec<Override> {
         let flags = [
             (FILTER, self.filter.clone()),
+            ("film.crop", self.crop.map(|crop| format!("{crop:?}"))),
+            ("film.alpha", self.alpha.then(|| "true".into())),
             ("sampler.seed", self.seed.map(|seed| seed.to_string())),
             (INTEGRATOR, self.integrator.clone()),
             ("integrator.max_bounces", self.max_bounces.map(|bounces| bounces.to_string())),
@@ -96,7 +104,7 @@ pub struct Budget {
     pub spp: Option<u32>,
     /// Sample for this long instead. Loading does not count
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
-    time: Option<f64>,
+    pub time: Option<f64>,
 }
 
 impl Budget {

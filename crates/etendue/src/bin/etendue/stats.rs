@@ -14,6 +14,8 @@ pub struct Stats {
     width: u32,
     height: u32,
     spp: u32,
+    resumed_spp: u32,
+    noise: Option<f64>,
     seed: u64,
     device: &'static str,
     device_description: String,
@@ -29,11 +31,14 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn new(job: &Job, film: &Film, render_seconds: f64) -> Self {
+    /// Of a render that found so many samples a pixel and rays on its film.
+    pub fn new(job: &Job, film: &Film, (resumed_spp, resumed_rays): (u32, u64), render_seconds: f64) -> Self {
         Self {
             width: film.width(),
             height: film.height(),
             spp: film.spp(),
+            resumed_spp,
+            noise: film.noise(),
             seed: job.sampler.seed,
             device: job.renderer.device().kind,
             device_description: job.renderer.device().description.clone(),
@@ -42,7 +47,7 @@ impl Stats {
             load_seconds: job.load_seconds,
             build_seconds: job.build_seconds,
             render_seconds,
-            rays: film.rays(),
+            rays: film.rays() - resumed_rays,
             non_finite_samples: film.non_finite_samples(),
             frames: u32::from(!film.interrupted()),
             interrupted: film.interrupted(),
@@ -64,11 +69,12 @@ impl Stats {
 
     /// One line for the user.
     pub fn summary(&self) -> String {
-        let samples = f64::from(self.spp) * f64::from(self.width) * f64::from(self.height);
+        let samples = f64::from(self.spp - self.resumed_spp) * f64::from(self.width) * f64::from(self.height);
         format!(
-            "{} {} spp in {:.2} s: {:.1} million samples and {:.1} million rays a second",
+            "{} {} spp{} in {:.2} s: {:.1} million samples and {:.1} million rays a second",
             if self.interrupted { "Interrupted after" } else { "Rendered" },
             self.spp,
+            self.noise.map_or(String::new(), |noise| format!(", to a noise of {noise:.4},")),
             self.render_seconds,
             samples / self.render_seconds / 1e6,
             self.rays as f64 / self.render_seconds / 1e6,

@@ -16,6 +16,13 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     Ok([width, height])
 }
 
+pub fn crop(text: &str) -> Result<[u32; 4], &'static str> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or("expected the left, top, width and height, as in 100,50,320,240")
+}
+
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a number above 0")
 }

@@ -43,7 +43,7 @@ fn sight(scene: &SceneView, lane: &mut Lane, camera: &Camera) {
     let ([u, v, ..], size) = (lane.get(POINT), scene.round.splats.size());
     let square = if camera.aperture_radius > 0.0 { [u, v] } else { [0.5; 2] };
     let sight = camera.sight(lane.get(SURFACE).position, square);
-    let outside = (sight.film - size * 0.5).abs() - size * 0.5;
+    let outside = (sight.film - scene.round.splats.origin() - size * 0.5).abs() - size * 0.5;
     let is_on_film = (outside.x < scene.filter.radius - 0.5) & (outside.y < scene.filter.radius - 0.5);
     let importance = if is_on_film { sight.pixels_per_area / (size.x * size.y) } else { 0.0 };
     let sample = LightSample {

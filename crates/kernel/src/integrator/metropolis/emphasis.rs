@@ -3,6 +3,7 @@
 use super::State;
 use crate::Buffer;
 use crate::math::{Vec2, clamp, min, truncate};
+use crate::round::Splats;
 
 /// A positive factor for each tile of the picture. It changes the noise, not what the picture converges to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,18 +36,18 @@ impl Emphasis {
         ]
     }
 
-    /// The brightness of a state in a picture of this size, given each tile's factor.
+    /// The brightness of a state in a picture, given each tile's factor.
     #[inline(always)]
-    pub fn brightness_by(state: &State, size: Vec2, tiles: [u32; 2], factor: impl Fn(u32) -> f32) -> f32 {
+    pub fn brightness_by(state: &State, picture: &Splats, tiles: [u32; 2], factor: impl Fn(u32) -> f32) -> f32 {
         let mut blend = 0.0;
-        for (tile, share) in Self::tiles_around(state.film / size, tiles) {
+        for (tile, share) in Self::tiles_around(picture.place(state.film), tiles) {
             blend += share * factor(tile);
         }
         state.value.mean() * blend
     }
 
     #[inline(always)]
-    pub(super) fn brightness(&self, state: &State, size: Vec2) -> f32 {
-        min(Self::brightness_by(state, size, self.tiles, |tile| self.factors.get(tile)), self.ceiling)
+    pub(super) fn brightness(&self, state: &State, picture: &Splats) -> f32 {
+        min(Self::brightness_by(state, picture, self.tiles, |tile| self.factors.get(tile)), self.ceiling)
     }
 }

@@ -40,8 +40,8 @@ impl Chains {
         if verdict == Verdict::Measure {
             return self.chains.set(number, chain);
         }
-        let (current, proposed, size) = (chain.current, chain.proposed, round.splats.size());
-        let (old, new) = (self.emphasis.brightness(&current, size), self.emphasis.brightness(&proposed, size));
+        let (current, proposed, picture) = (chain.current, chain.proposed, &round.splats);
+        let (old, new) = (self.emphasis.brightness(&current, picture), self.emphasis.brightness(&proposed, picture));
         let acceptance = if old > 0.0 && verdict != Verdict::Adopt { min(new / old, 1.0) } else { 1.0 };
         let noise = mix(mix(mix(self.step as u32 ^ scene.sampler.seed[0]) ^ number) ^ proposed.key);
         if verdict != Verdict::Adopt {

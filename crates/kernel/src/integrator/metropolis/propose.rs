@@ -143,7 +143,7 @@ impl Chains {
         State {
             key: if is_small { chain.current.key } else { noise },
             time,
-            film: Vec2::new(x, y) * wide - margin,
+            film: Vec2::new(x, y) * wide - margin + scene.round.splats.origin(),
             strategy,
             value: Rgb::splat(factor * film_factor),
         }

@@ -1,0 +1,221 @@
+//! A film as bytes: a mark, a version, a JSON header, the arrays, and a checksum. docs/long-renders.md has the layout.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+
+use bytemuck::{Pod, cast_slice};
+use etendue_scene::Scene;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::sums::SplatSums;
+use super::{Cursor, Film, Guide, Layer, Record, Share, Spread, Sums, Tally};
+use crate::Shard;
+use crate::rounds::{History, Resting};
+
+const MARK: &[u8; 8] = b"ETENDUE\0";
+const VERSION: u32 = 1;
+
+const _: () = assert!(cfg!(target_endian = "little"), "arrays are written as they lie in memory");
+
+/// Why bytes are not a film.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// They do not start as a checkpoint does.
+    #[error("it is not a checkpoint")]
+    Stranger,
+    /// They are of a later format.
+    #[error("its format is version {0}, and this release reads up to {VERSION}; it is damaged or from a later release")]
+    Version(u32),
+    /// They are cut short or changed.
+    #[error("it is damaged: {0}")]
+    Damaged(&'static str),
+    /// The system refused.
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::UnexpectedEof { Self::Damaged("it ends too soon") } else { Self::Io(error) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    record: Record,
+    share: Share,
+    layers: Vec<Layer>,
+    device: String,
+    seconds: f64,
+    interrupted: bool,
+    is_merged: bool,
+    light: Counts,
+    guides: BTreeMap<Guide, Counts>,
+    spread: Option<Spread>,
+}
+
+/// What [`Sums`] have beside their arrays.
+#[derive(Serialize, Deserialize)]
+struct Counts {
+    cursor: Cursor,
+    tally: Tally,
+    chains: Option<History>,
+    rays: u64,
+    non_finite_samples: u64,
+}
+
+impl Counts {
+    fn of(sums: &Sums) -> Self {
+        let (&Sums { cursor, rays, non_finite_samples, .. }, tally) = (sums, sums.splats.tally);
+        Self { cursor, tally, chains: sums.chains.as_ref().map(|resting| resting.history), rays, non_finite_samples }
+    }
+}
+
+impl Film {
+    /// Writes it as a checkpoint.
+    pub fn write(&self, file: impl Write) -> io::Result<()> {
+        let header = serde_json::to_vec(&Header {
+            record: self.record.clone(),
+            share: self.share,
+            layers: self.layers.clone(),
+            device: self.device.clone(),
+            seconds: self.seconds,
+            interrupted: self.interrupted,
+            is_merged: self.is_merged,
+            light: Counts::of(&self.light),
+            guides: self.guides.iter().map(|(guide, sums)| (*guide, Counts::of(sums))).collect(),
+            spread: self.spread.as_ref().map(Spread::without_pixels),
+        })?;
+        let mut arrays: Vec<&[u8]> = vec![&header];
+        for sums in [&self.light].into_iter().chain(self.guides.values()) {
+            arrays.extend([cast_slice(&sums.pixels), cast_slice::<_, u8>(&sums.splats.sums)]);
+            if let Some(Resting { chains, points, factors, .. }) = &sums.chains {
+                arrays.extend([cast_slice(chains), cast_slice(points), cast_slice::<_, u8>(factors)]);
+            }
+        }
+        arrays.extend(self.spread.as_ref().map(|spread| cast_slice::<_, u8>(&spread.moments)));
+
+        let mut file = Summed { file, hasher: Xxh3::new() };
+        file.put(MARK)?;
+        file.put(&VERSION.to_le_bytes())?;
+        for array in arrays {
+            file.put(&(array.len() as u64).to_le_bytes())?;
+            file.put(array)?;
+        }
+        file.put(&file.hasher.digest().to_le_bytes())
+    }
+
+    /// Reads a checkpoint.
+    pub fn read(file: impl Read) -> Result<Self, ReadError> {
+        let mut file = Summed { file, hasher: Xxh3::new() };
+        let Header { record, share, layers, device, seconds, interrupted, is_merged, light, guides, mut spread } =
+            file.header()?;
+        let light = file.sums(light)?;
+        let guides = guides
+            .into_iter()
+            .map(|(guide, counts)| Ok((guide, file.sums(counts)?)))
+            .collect::<Result<_, ReadError>>()?;
+        if let Some(spread) = &mut spread {
+            spread.moments = file.array()?;
+        }
+        if file.hasher.digest().to_le_bytes() != file.bytes()? || file.file.read(&mut [0])? > 0 {
+            return Err(ReadError::Damaged("its checksum is wrong"));
+        }
+        let film = Self { record, share, light, guides, spread, layers, device, seconds, interrupted, is_merged };
+        if film.is_whole() { Ok(film) } else { Err(ReadError::Damaged("its parts do not fit each other")) }
+    }
+
+    /// The shard that a checkpoint says it is, from its first bytes alone.
+    pub fn read_shard(file: impl Read) -> Result<Shard, ReadError> {
+        Ok(Summed { file, hasher: Xxh3::new() }.header()?.share.shard)
+    }
+
+    fn is_whole(&self) -> bool {
+        let setup = &self.record.setup;
+        let view = Scene {
+            film: setup.film.clone(),
+            camera: setup.camera.clone(),
+            animation: setup.animation,
+            ..Scene::default()
+        };
+        let view = Scene { camera: etendue_scene::Camera { medium: None, ..view.camera }, ..view };
+        if view.validate().is_err() || !self.share.shard.exists() {
+            return false;
+        }
+        let (pixels, first_index) = (self.order().len() as usize, self.share.range().start);
+        let fits = |sums: &Sums| {
+            sums.pixels.len() == pixels
+                && [0, 3 * pixels, 6 * pixels].contains(&sums.splats.sums.len())
+                && sums.cursor.is_within(pixels as u64)
+                && first_index.checked_add(sums.cursor.spp).is_some()
+                && sums.chains.as_ref().is_none_or(Resting::is_whole)
+        };
+        self.guides.values().chain([&self.light]).all(fits)
+            && self
+                .spread
+                .as_ref()
+                .is_none_or(|spread| spread.moments.len() == if spread.spp == 0 { 0 } else { pixels })
+    }
+}
+
+/// A file, and the hash of its bytes so far.
+struct Summed<F> {
+    file: F,
+    hasher: Xxh3,
+}
+
+impl<F: Write> Summed<F> {
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.hasher.update(bytes);
+        self.file.write_all(bytes)
+    }
+}
+
+impl<F: Read> Summed<F> {
+    fn fill(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        self.file.read_exact(bytes).map(|()| self.hasher.update(bytes))
+    }
+
+    fn bytes<const N: usize>(&mut self) -> io::Result<[u8; N]> {
+        let mut bytes = [0; N];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+
+    /// It grows as the bytes come, so that a damaged length cannot take the machine's memory.
+    fn array<T: Pod>(&mut self) -> Result<Vec<T>, ReadError> {
+        let (count, mut entries) = (u64::from_le_bytes(self.bytes()?) / size_of::<T>() as u64, Vec::new());
+        while (entries.len() as u64) < count {
+            let start = entries.len();
+            entries.resize(start + (count - start as u64).min(1 << 14) as usize, T::zeroed());
+            self.fill(bytemuck::cast_slice_mut(&mut entries[start..]))?;
+        }
+        Ok(entries)
+    }
+
+    fn header(&mut self) -> Result<Header, ReadError> {
+        match self.bytes().map_err(ReadError::from) {
+            Ok(mark) if mark == *MARK => {}
+            Err(ReadError::Io(error)) => return Err(ReadError::Io(error)),
+            _ => return Err(ReadError::Stranger),
+        }
+        match u32::from_le_bytes(self.bytes()?) {
+            VERSION => {
+                serde_json::from_slice(&self.array()?).map_err(|_| ReadError::Damaged("its header cannot be read"))
+            }
+            version => Err(ReadError::Version(version)),
+        }
+    }
+
+    fn sums(&mut self, Counts { cursor, tally, chains, rays, non_finite_samples }: Counts) -> Result<Sums, ReadError> {
+        let (pixels, splats) = (self.array()?, SplatSums { sums: self.array()?, tally });
+        let chains = match chains {
+            Some(history) => {
+                Some(Resting { history, chains: self.array()?, points: self.array()?, factors: self.array()? })
+            }
+            None => None,
+        };
+        Ok(Sums { pixels, cursor, splats, chains, rays, non_finite_samples })
+    }
+}
