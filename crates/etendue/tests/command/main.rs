@@ -10,10 +10,14 @@ mod frames;
 mod gltf;
 mod guide;
 mod info;
+mod layers;
 mod outputs;
 mod render;
 #[cfg(unix)]
+mod resuming;
+mod shards;
 mod sheets;
+#[cfg(unix)]
 mod signals;
 mod study;
 mod support;

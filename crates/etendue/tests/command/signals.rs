@@ -12,32 +12,32 @@ use nix::unistd::Pid;
 
 use crate::support::{Folder, assert_near, mean};
 
-const ENDLESS: &str = "--spp 4000000000";
+pub const ENDLESS: &str = "--spp 4000000000";
 
 /// A command that is killed if its test fails.
-struct Running {
+pub struct Running {
     child: Child,
     messages: Lines<BufReader<ChildStderr>>,
 }
 
 impl Running {
-    fn start(folder: &Folder, arguments: &str) -> Self {
+    pub fn start(folder: &Folder, arguments: &str) -> Self {
         let mut child = folder.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         Self { messages: BufReader::new(child.stderr.take().unwrap()).lines(), child }
     }
 
-    fn wait_for(&mut self, text: &str) {
+    pub fn wait_for(&mut self, text: &str) {
         assert!(self.messages.any(|line| line.unwrap().contains(text)), "it never said {text:?}");
     }
 
     /// Waits until a render has started and has had the time for a few samples.
-    fn wait_for_samples(&mut self) {
+    pub fn wait_for_samples(&mut self) {
         self.wait_for("Rendering");
         sleep(Duration::from_secs(1));
     }
 
     /// Sends the signal, and gives the exit status.
-    fn stop(&mut self, signal: Signal) -> Option<i32> {
+    pub fn stop(&mut self, signal: Signal) -> Option<i32> {
         kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
         self.child.wait().unwrap().code()
     }
