@@ -38,7 +38,16 @@ impl Renderer {
         let (described, (scene, mut summary)) = (scene.clone(), threads.install(|| Compiled::new(scene))?);
         let backend = Backend::new(&scene, candidates, threads, options.instruction_set, &mut summary)?;
         let (host_index, contents) = (OnceLock::new(), OnceLock::new());
-        Ok(Self { host_index, contents, device: backend.info(), described, options: options.clone(), scene, backend, summary })
+        Ok(Self {
+            host_index,
+            contents,
+            device: backend.info(),
+            described,
+            options: options.clone(),
+            scene,
+            backend,
+            summary,
+        })
     }
 
     /// Figures about the scene.

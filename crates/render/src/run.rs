@@ -104,7 +104,7 @@ impl<'a> Run<'a> {
                 _ if is_done && lagging.is_none() => break State::Finished,
                 Some(Stop::Now) => break State::Stopped,
                 // A picture without its alpha would be wrong even as a preview.
-                Some(Stop::Soon) if !lagging.is_some_and(|(guide, _)| self.film.guides[&guide].cursor.spp == 0) => {
+                Some(Stop::Soon) if lagging.is_none_or(|(guide, _)| self.film.guides[&guide].cursor.spp > 0) => {
                     break State::Paused;
                 }
                 None if is_at_pause && lagging.is_none() => break State::Paused,

@@ -6,8 +6,8 @@ use crate::support::{Folder, assert_near, case, mean};
 
 fn room(flags: &str) -> Vec<u8> {
     let folder = Folder::with_room();
-    folder.succeed(&format!("render room.xml -o out.exr {flags}"));
-    folder.bytes("out.exr")
+    folder.succeed(&format!("render room.xml -o out.pfm {flags}"));
+    folder.bytes("out.pfm")
 }
 
 #[test]

@@ -14,13 +14,13 @@ use std::fmt;
 use std::ops::Range;
 
 pub use checkpoint::ReadError;
+pub(crate) use contents::Contents;
 use etendue_scene::{Camera, DisplayTransform, Sampler};
 pub(crate) use layer::Guide;
 pub use layer::Layer;
 pub use merge::Merger;
 pub(crate) use order::PixelOrder;
 pub(crate) use record::{Record, Setup};
-pub(crate) use contents::Contents;
 use serde::{Deserialize, Serialize};
 pub(crate) use spread::Spread;
 pub(crate) use sums::{Cursor, Exposure, Sums, Tally};

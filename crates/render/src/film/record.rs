@@ -60,4 +60,3 @@ fn differences(key: &str, own: &serde_json::Value, other: &serde_json::Value, fo
         found.push(format!("`{key}`"));
     }
 }
-

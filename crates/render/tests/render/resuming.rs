@@ -166,7 +166,7 @@ fn twins_strangers_and_gaps_among_shards_are_named() {
 
 #[test]
 fn a_film_of_another_scene_is_refused_with_what_differs() {
-    let scene = crate::schedule::everything();
+    let scene = scene(&[EVERYTHING, OBJECT, TETRAHEDRON]);
     let film = stored(&renderer(&scene, 1).render(Limit::Spp(1), &go_on).unwrap());
     let check = |change: &dyn Fn(&mut Scene)| {
         let mut scene = scene.clone();
