@@ -14,6 +14,7 @@
 
 pub mod checkpoint;
 pub mod compare;
+mod denoise;
 mod export;
 pub mod fractal;
 pub mod output;
@@ -21,6 +22,7 @@ mod pace;
 mod picture;
 mod session;
 
+pub use denoise::{Denoiser, Error as DenoiseError};
 pub use etendue_import::{Error as LoadError, Loaded, Request, load, load_assets, load_with, read_image};
 pub use etendue_render::{
     Arrival, Bounce, Bsdf, BsdfSample, BsdfValue, Device, DeviceInfo, Error as RenderError, Film, Goal, InstructionSet,

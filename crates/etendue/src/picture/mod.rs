@@ -55,6 +55,18 @@ impl Picture {
         }
     }
 
+    /// The picture without its other layers.
+    pub fn keeping(mut self, layers: &[Layer]) -> Self {
+        self.layers.retain(|(layer, _)| layers.contains(layer));
+        self
+    }
+
+    /// The picture with the denoiser's pixels, and a note of that among its settings.
+    pub(crate) fn denoised(&self, pixels: Vec<[f32; 3]>) -> Self {
+        let settings = self.settings.as_ref().map(|json| json.replacen('{', r#"{"denoised":true,"#, 1));
+        Self { layers: self.layers.clone(), settings, ..self.with_pixels(pixels) }
+    }
+
     /// Sets the exposure and tone map with which it is written as a PNG or a JPEG.
     pub fn shown(self, display: DisplayTransform) -> Self {
         Self { display, ..self }
