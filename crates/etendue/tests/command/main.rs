@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod convert;
 mod devices;
+mod farm;
 mod fractal;
 mod frames;
 mod gltf;

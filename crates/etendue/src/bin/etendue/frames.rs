@@ -21,18 +21,25 @@ pub struct Frames {
     /// Circle the camera around what it shows, once in N frames [default: once over --frames, or in 120 frames]
     #[arg(long, value_name = "N", require_equals = true, value_parser = value_parser!(u32).range(1..=i64::from(MOST_FRAMES)))]
     turntable: Option<Option<u32>>,
+    /// Render only this one of those frames. A farm's tasks need it, since the turntable's speed depends on the range
+    #[arg(long, hide = true, value_name = "N")]
+    only_frame: Option<u32>,
 }
 
 impl Frames {
     /// The frames to render, if a sequence is asked for.
     pub fn range(&self) -> Option<RangeInclusive<u32>> {
+        self.whole().map(|whole| self.only_frame.map_or(whole, |frame| frame..=frame))
+    }
+
+    fn whole(&self) -> Option<RangeInclusive<u32>> {
         self.frames.clone().or_else(|| Some(0..=self.turntable?.unwrap_or(FRAMES_A_TURN) - 1))
     }
 
     /// Sets the scene to the first frame, and gives it the turntable's camera.
     pub fn prepare(&self, scene: &mut Scene) -> Result<(), RenderError> {
-        let Some((first, last)) = self.range().map(RangeInclusive::into_inner) else { return Ok(()) };
-        scene.animation.frame = first.into();
+        let Some((first, last)) = self.whole().map(RangeInclusive::into_inner) else { return Ok(()) };
+        scene.animation.frame = self.only_frame.unwrap_or(first).into();
         match self.turntable {
             Some(Some(period)) => etendue::turntable(scene, 0.0, period.into()),
             Some(None) => etendue::turntable(scene, first.into(), (last - first + 1).into()),

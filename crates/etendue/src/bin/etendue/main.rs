@@ -7,6 +7,7 @@ mod console;
 mod convert;
 mod devices;
 mod failure;
+mod farm;
 mod fractal;
 mod frames;
 mod info;
@@ -53,6 +54,8 @@ enum Command {
     Render(Box<render::Arguments>),
     /// Join the shards of a render into its picture
     Merge(merge::Arguments),
+    /// Spread a render over a Slurm cluster
+    Farm(Box<farm::Arguments>),
     /// Describe a scene and its acceleration structure
     Info(info::Arguments),
     /// Write a scene of any format as a native one, with its meshes and textures
@@ -85,6 +88,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Command::Render(arguments) => render::run(*arguments),
         Command::Merge(arguments) => merge::run(arguments),
+        Command::Farm(arguments) => farm::run(*arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Schema => console::result(&format!("{:#}", etendue::Scene::schema())),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use etendue::checkpoint::{self, Error};
-use etendue::{Merger, Shard};
+use etendue::{Denoiser, Merger, Shard};
 
 use crate::failure::Failure;
 use crate::{console, outputs, pictures, values};
@@ -22,10 +22,14 @@ pub struct Arguments {
     /// Make a noisier picture of what there is, if shards are missing or unfinished
     #[arg(long)]
     partial: bool,
+    /// Remove the noise with Open Image Denoise, and keep each picture as it was in NAME-raw.EXT
+    #[arg(long)]
+    denoise: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    outputs::check(&arguments.outputs, &arguments.shards)?;
+    let denoiser = pictures::denoiser(arguments.denoise, &arguments.outputs)?;
+    outputs::check(&pictures::with_raw(arguments.outputs.clone(), arguments.denoise), &arguments.shards)?;
     // Sums round alike only in one order.
     let numbered = |path| Ok((checkpoint::shard_of(path)?.index, path));
     let mut shards = arguments.shards.iter().map(PathBuf::as_path).map(numbered).collect::<Result<Vec<_>, Error>>()?;
@@ -61,5 +65,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let film = merger.into_film().filter(|film| film.spp() > 0);
     let film = film.ok_or_else(|| Failure::error("the shards do not have a sample of every pixel yet".into()))?;
     console::status(&format!("Merged {} spp, which took {:.2} s to render", film.spp(), film.seconds()));
-    pictures::write(&film, &arguments.outputs)
+    if arguments.denoise && !Denoiser::GUIDES.iter().all(|guide| film.layers().contains(guide)) {
+        console::warn("the shards were rendered without --denoise, so fine detail will blur for lack of its guides");
+    }
+    pictures::write(&film, &arguments.outputs, film.layers(), denoiser.as_ref())
 }

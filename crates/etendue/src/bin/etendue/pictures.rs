@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use etendue::{Film, Format, Layer, Picture};
+use etendue::{Denoiser, Film, Format, Layer, Picture};
 
 use crate::failure::Failure;
-use crate::outputs;
+use crate::{console, outputs};
 
 /// What `--aov` names.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,11 +43,38 @@ pub fn tagged(path: &Path, tag: &str) -> PathBuf {
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 
-/// Writes the last pictures of a render.
-pub fn write(film: &Film, paths: &[PathBuf]) -> Result<(), Failure> {
+/// Where the picture goes before it is denoised.
+pub fn raw(path: &Path) -> PathBuf {
+    tagged(path, "-raw")
+}
+
+/// All the files that come of these names.
+pub fn with_raw(paths: Vec<PathBuf>, denoises: bool) -> Vec<PathBuf> {
+    let raws = Vec::from_iter(paths.iter().filter(|_| denoises).map(|path| raw(path)));
+    [paths, raws].concat()
+}
+
+/// The denoiser, if it is wanted for pictures of these names.
+pub fn denoiser(is_wanted: bool, paths: &[PathBuf]) -> Result<Option<Denoiser>, Failure> {
+    let raws = Vec::from_iter(paths.iter().filter(|_| is_wanted).map(|path| raw(path)));
+    if let Some((raw, _)) = outputs::clash(&raws, paths) {
+        return Err(Failure::Usage(format!("{} cannot be both an output and another's raw picture", raw.display())));
+    }
+    Ok(is_wanted.then(Denoiser::load).transpose()?)
+}
+
+/// Writes the last pictures of a render, with these of its layers. The raw ones are safe before the denoiser starts.
+pub fn write(film: &Film, paths: &[PathBuf], layers: &[Layer], denoiser: Option<&Denoiser>) -> Result<(), Failure> {
     if paths.is_empty() {
         return Ok(());
     }
+    let save = |picture: Picture, paths: &[PathBuf]| {
+        let picture = picture.keeping(layers);
+        outputs::write_all(paths, |path| picture.save(path))
+    };
     let picture = Picture::from(film);
-    outputs::write_all(paths, |path| picture.save(path))
+    let Some(denoiser) = denoiser else { return save(picture, paths) };
+    let kept = save(picture.clone(), &Vec::from_iter(paths.iter().map(|path| raw(path))));
+    console::status("Denoising");
+    Failure::both(kept, denoiser.apply(&picture).map_err(Failure::from).and_then(|denoised| save(denoised, paths)))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use etendue::{Device, Goal, Limit};
+use etendue::{Denoiser, Device, Goal, Limit};
 
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
@@ -19,7 +19,7 @@ use crate::{console, interrupt, outputs, trace_pixel, values};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A scene file: native (.toml), Mitsuba (.xml), pbrt (.pbrt), glTF (.gltf, .glb), .obj or .ply
-    scene: PathBuf,
+    pub scene: PathBuf,
     /// A picture to write: .exr, .pfm and .hdr are linear, .png and .jpg are sRGB. May be repeated
     /// [default: a PNG and an EXR named after the scene, in the current folder]
     #[arg(short, long = "output", value_name = "FILE", value_parser = values::picture_path())]
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Add layers to the EXR pictures: any of albedo, normal, depth, position, id, variance and samples, or all
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = Aov::parse)]
     aov: Vec<Aov>,
+    /// Remove the noise with Open Image Denoise, and keep each picture as it was in NAME-raw.EXT
+    #[arg(long, conflicts_with = "trace_pixel")]
+    denoise: bool,
     /// Write timings and counts
     #[arg(long, value_name = "FILE.json", value_parser = values::path_ending_in(".json"))]
     stats: Option<PathBuf>,
@@ -48,12 +51,12 @@ pub struct Arguments {
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    frames: Frames,
+    pub frames: Frames,
 }
 
 impl Arguments {
     /// The pictures' names, before any numbering. Default ones get `tag` after the scene's name.
-    fn pictures(&self, tag: &str) -> Vec<PathBuf> {
+    pub fn pictures(&self, tag: &str) -> Vec<PathBuf> {
         // A # in the scene's name is not the place for the number.
         let number = if self.frames.range().is_some() { "_####" } else { "" };
         let default = |extension| outputs::named_after(&self.scene, &format!("{tag}{number}.{extension}"));
@@ -72,7 +75,7 @@ impl Arguments {
             let number = |path: &PathBuf| frame.map_or(path.clone(), |frame| frames::numbered(path, frame, ""));
             let names: Vec<PathBuf> = pictures.iter().map(number).collect();
             let checkpoint = self.checkpoints.named(&names[0], frame);
-            (if self.writes_pictures() { names } else { Vec::new() }, checkpoint)
+            (if self.writes_pictures() { pictures::with_raw(names, self.denoise) } else { Vec::new() }, checkpoint)
         })
     }
 
@@ -81,11 +84,13 @@ impl Arguments {
         self.takes(tag).flat_map(|(names, _)| names).chain(self.stats.iter().chain(&self.pyramid).cloned()).collect()
     }
 
-    fn goal(&self, scene_spp: u32) -> Goal {
+    pub fn goal(&self, scene_spp: u32) -> Goal {
         let is_open = self.noise.is_some() && self.budget.spp.is_none() && self.budget.time.is_none();
         let limit = if is_open { Limit::NONE } else { self.budget.limit(scene_spp) };
         let shard = self.checkpoints.shard.unwrap_or_default();
-        Goal { noise: self.noise, shard, layers: Aov::layers(&self.aov), ..limit.into() }
+        let guides = Denoiser::GUIDES.into_iter().filter(|_| self.denoise).map(Aov::Layer);
+        let layers = Aov::layers(&Vec::from_iter(guides.chain(self.aov.iter().copied())));
+        Goal { noise: self.noise, shard, layers, ..limit.into() }
     }
 }
 
@@ -96,14 +101,8 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
         let job = source.compile(Device::Cpu)?;
         return trace_pixel::run(&job.renderer, pixel, arguments.budget.spp.unwrap_or(trace_pixel::DEFAULT_PATHS));
     }
-    arguments.settings.alpha |= arguments.aov.contains(&Aov::Alpha);
-    if !Aov::layers(&arguments.aov).is_empty() && !pictures::has_exr(&arguments.pictures("")) {
-        return Err(Failure::Usage("--aov needs an output that ends in .exr".into()));
-    }
-    let (mut source, tag) = load(&arguments)?;
-    arguments.frames.prepare(&mut source.scene)?;
-    let inputs = &std::mem::take(&mut source.files);
-    let job = source.compile(arguments.settings.device)?;
+    let device = arguments.settings.device;
+    let Prepared { job, ref inputs, tag, denoiser } = prepare(&mut arguments, device)?;
     let pyramid = arguments.pyramid.as_ref().map(|_| Pyramid::of(&job)).transpose()?;
     let (goal, [width, height]) = (arguments.goal(job.sampler.spp), job.size());
     interrupt::defer();
@@ -114,7 +113,8 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
         describe(&goal),
         job.renderer.device().description,
     ));
-    let plan = &Plan { goal, checkpoints: &arguments.checkpoints, updates: &arguments.updates, inputs };
+    let (checkpoints, updates, layers) = (&arguments.checkpoints, &arguments.updates, Aov::layers(&arguments.aov));
+    let plan = &Plan { goal, checkpoints, updates, inputs, layers, denoiser };
     let (pictures, writes_pictures) = (&arguments.pictures(tag), arguments.writes_pictures());
     match arguments.frames.range() {
         Some(frames) => Sequence { frames, plan, pictures, writes_pictures, stats: arguments.stats.as_ref() }.run(job),
@@ -126,6 +126,28 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
             pyramid,
         ),
     }
+}
+
+/// A render whose scene and outputs are checked.
+pub struct Prepared {
+    pub job: Job,
+    /// The scene's own files.
+    pub inputs: Vec<PathBuf>,
+    /// For the default pictures.
+    pub tag: &'static str,
+    denoiser: Option<Denoiser>,
+}
+
+pub fn prepare(arguments: &mut Arguments, device: Device) -> Result<Prepared, Failure> {
+    arguments.settings.alpha |= arguments.aov.contains(&Aov::Alpha);
+    if !Aov::layers(&arguments.aov).is_empty() && !pictures::has_exr(&arguments.pictures("")) {
+        return Err(Failure::Usage("--aov needs an output that ends in .exr".into()));
+    }
+    let denoiser = pictures::denoiser(arguments.denoise && arguments.writes_pictures(), &arguments.outputs)?;
+    let (mut source, tag) = load(arguments)?;
+    arguments.frames.prepare(&mut source.scene)?;
+    let inputs = std::mem::take(&mut source.files);
+    Ok(Prepared { job: source.compile(device)?, inputs, tag, denoiser })
 }
 
 fn render_one(

@@ -8,7 +8,7 @@ use crate::failure::Failure;
 use crate::job::Job;
 use crate::stats::Stats;
 use crate::take::{Plan, Take};
-use crate::{console, frames, interrupt, outputs};
+use crate::{console, frames, interrupt, outputs, pictures};
 
 /// What to make of a job.
 pub struct Sequence<'a> {
@@ -44,7 +44,8 @@ impl Sequence<'_> {
         let names: &Vec<PathBuf> = &self.pictures.iter().map(|path| frames::numbered(path, frame, "")).collect();
         let checkpoints = self.plan.checkpoints;
         let has_checkpoint = checkpoints.named(&names[0], Some(frame)).is_some() || Checkpoints::has_default(&names[0]);
-        if checkpoints.resume && !has_checkpoint && names.iter().all(|path| path.exists()) {
+        let files = pictures::with_raw(names.clone(), self.plan.denoiser.is_some());
+        if checkpoints.resume && !has_checkpoint && files.iter().all(|path| path.exists()) {
             console::status(&format!("{title} is skipped, since its pictures exist"));
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use etendue::{Film, Goal, Limit, Picture, Session, State, Stop};
+use etendue::{Denoiser, Film, Goal, Layer, Limit, Picture, Session, State, Stop};
 
 use crate::checkpoints::{Checkpoints, Kept};
 use crate::failure::Failure;
@@ -24,6 +24,9 @@ pub struct Plan<'a> {
     pub updates: &'a Updates,
     /// The scene's own files.
     pub inputs: &'a [PathBuf],
+    /// Those of the goal's that are written.
+    pub layers: Vec<Layer>,
+    pub denoiser: Option<Denoiser>,
 }
 
 /// One picture.
@@ -118,9 +121,12 @@ impl Take<'_> {
     /// A file that cannot be written is no reason to end the render.
     fn update(&self, film: &Film, plan: &Plan) {
         let mut paths = [self.unfinished_names(), self.series_names(film, plan)].concat();
+        if plan.denoiser.is_some() {
+            paths = paths.iter().map(|path| pictures::raw(path)).collect();
+        }
         paths.retain(|path| film.spp() > 0 && outputs::clash(std::slice::from_ref(path), plan.inputs).is_none());
         if !paths.is_empty() {
-            let picture = Picture::from(film);
+            let picture = Picture::from(film).keeping(&plan.layers);
             paths
                 .iter()
                 .filter_map(|path| picture.save(path).err())
@@ -131,11 +137,12 @@ impl Take<'_> {
     fn write(&self, film: &Film, plan: &Plan) -> Result<(), Failure> {
         let (unfinished, series) = (self.unfinished_names(), self.series_names(film, plan));
         let mut paths = [if film.interrupted() { &unfinished } else { self.pictures() }, &series].concat();
-        let is_input = |path: &PathBuf| outputs::clash(std::slice::from_ref(path), plan.inputs).is_some();
+        let files = |paths: Vec<PathBuf>| pictures::with_raw(paths, plan.denoiser.is_some());
+        let is_input = |path: &PathBuf| outputs::clash(&files(vec![path.clone()]), plan.inputs).is_some();
         paths.retain(|path| !is_input(path));
-        pictures::write(film, &paths)?;
+        pictures::write(film, &paths, &plan.layers, plan.denoiser.as_ref())?;
         if self.frame.is_some() && !film.interrupted() {
-            unfinished
+            files(unfinished)
                 .iter()
                 .filter(|path| path.exists() && !is_input(path))
                 .for_each(|path| _ = std::fs::remove_file(path));
