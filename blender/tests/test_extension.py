@@ -1,0 +1,60 @@
+"""The zip, as a user installs it. `ETENDUE_WHEEL` names the wheel to bundle."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import bpy
+import pytest
+
+import pictures
+
+ROOT = Path(__file__).parents[2]
+# A new Blender, in which only the zip can provide the Python package.
+USER = """
+import sys
+import bpy
+
+zip_file, folder = sys.argv[1:]
+bpy.ops.extensions.package_install_files(filepath=zip_file, repo="user_default", enable_on_install=True)
+scene = bpy.context.scene
+scene.render.engine, scene.render.resolution_percentage, scene.etendue.samples = "ETENDUE", 2, 4
+nodes, links = bpy.data.materials["Material"].node_tree.nodes, bpy.data.materials["Material"].node_tree.links
+links.new(nodes.new("ShaderNodeBlackbody").outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
+scene.render.filepath, scene.render.image_settings.file_format = folder + "/engine.exr", "OPEN_EXR"
+bpy.ops.render.render(write_still=True)
+assert sys.modules["etendue"].__file__.startswith(folder)
+assert bpy.ops.export_scene.etendue(filepath=folder + "/scene") == {"FINISHED"}
+bpy.ops.preferences.addon_disable(module="bl_ext.user_default.etendue")
+assert not hasattr(scene, "etendue")
+assert "ETENDUE" not in bpy.types.DATA_PT_lens.COMPAT_ENGINES
+"""
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    wheel = ["--wheel", os.environ["ETENDUE_WHEEL"]] if "ETENDUE_WHEEL" in os.environ else []
+    folder = tmp_path_factory.mktemp("zip")
+    subprocess.run([sys.executable, ROOT / "blender/build.py", "--output", folder, *wheel], check=True)
+    (path,) = folder.iterdir()
+    return path
+
+
+def test_passes_blenders_validation(archive):
+    tool = Path(bpy.utils.system_resource("SCRIPTS"), "addons_core/bl_pkg/cli/blender_ext.py")
+    subprocess.run([sys.executable, tool, "validate", archive], check=True)
+
+
+def test_has_the_projects_version(archive):
+    version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+    assert archive.name.startswith(f"etendue-{version}-")
+
+
+def test_installs_renders_bakes_and_exports(archive, tmp_path):
+    environment = os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path), "PYTHONPATH": ""}
+    subprocess.run([sys.executable, "-c", USER, archive, tmp_path], env=environment, check=True)
+    rendered = pictures.load(tmp_path / "engine.exr")
+    assert rendered[10, 19, 0] > 5 * rendered[10, 19, 2]
+    assert pictures.difference(rendered, pictures.by_command(tmp_path / "scene.toml")) < 0.002
