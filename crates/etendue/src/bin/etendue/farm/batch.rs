@@ -1,8 +1,8 @@
 //! The two kinds of job: each is a script, and the options of `sbatch` that submit it.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::{self, PathBuf};
+use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use super::flags::flag;
 use super::folder::{CHECKPOINT, DONE, MERGE, SLURM_LOG, TASK};
@@ -41,7 +41,7 @@ impl Batch {
 for part in $(seq $(({first} + SLURM_ARRAY_TASK_ID)) {step} {last}); do
     [ ! -e "$work/{kind}-$part.{DONE}" ] || continue
     echo "Starting {kind} $part on $(uname -n) at $(date)"
-    if "$program" render {share} --resume{threads} "#
+    if "$@" render {share} --resume{threads} "#
         );
         let after = format!(
             r#"; then
@@ -67,7 +67,7 @@ exit $status
     /// The job that joins the shards.
     pub fn merge(arguments: &Arguments, plan: &Plan) -> Result<Self, Failure> {
         let words = Vec::from_iter(outputs(plan).chain(plan.denoises.then(|| "--denoise".into())));
-        let before = format!(r#""$program" merge "$work"/shard-*.{CHECKPOINT}{THREADS} "#);
+        let before = format!(r#""$@" merge "$work"/shard-*.{CHECKPOINT}{THREADS} "#);
         let after = format!("\n: >\"$work/{MERGE}.{DONE}\"\n");
         let script = [head(arguments, plan, MERGE)?, before.into(), quoted(&words), after.into()].concat();
         Ok(Self::new(plan, MERGE, "the merge".into(), script, arguments.resources.for_merge()))
@@ -103,15 +103,9 @@ exit $status
 const THREADS: &str = r#" ${SLURM_CPUS_ON_NODE:+--threads=$SLURM_CPUS_ON_NODE}"#;
 
 fn head(arguments: &Arguments, plan: &Plan, log: &str) -> Result<Vec<u8>, Failure> {
-    let program = match &arguments.program {
-        Some(name) if name.components().count() == 1 => name.clone(),
-        Some(path) => path::absolute(path)?,
-        None => env::current_exe()?,
-    };
-    let mut script = b"#!/bin/sh\n".to_vec();
-    for (name, path) in [("work", plan.folder.path()), ("start", &env::current_dir()?), ("program", &program)] {
-        script.extend([format!("{name}=").into(), quoted(&[path]), b"\n".into()].concat());
-    }
+    let program = arguments.program.clone().map_or_else(this_command, |path| Ok(vec![path.into()]))?;
+    let (work, start) = (quoted(&[plan.folder.path()]), quoted(&[env::current_dir()?]));
+    let names = [b"#!/bin/sh\nwork=", &work[..], b"\nstart=", &start, b"\nset -- ", &quoted(&program), b"\n"].concat();
     let rest = format!(
         r#"exec >>"$work/{log}.log" 2>&1
 set -e
@@ -120,7 +114,17 @@ trap 'exit 130' TERM
 cd "$start"
 "#
     );
-    Ok([script, rest.into()].concat())
+    Ok([names, rest.into()].concat())
+}
+
+/// The words that start this command. In the Python package it is a library, and they are `python .../etendue`.
+fn this_command() -> io::Result<Vec<OsString>> {
+    if option_env!("CARGO_BIN_NAME").is_some() {
+        return Ok(vec![env::current_exe()?.into()]);
+    }
+    let words = Vec::from_iter(env::args_os());
+    let last = words.iter().position(|word| Path::new(word).ends_with("etendue"));
+    last.map(|last| words[..=last].to_vec()).ok_or_else(|| io::Error::other("name the nodes' command with --program"))
 }
 
 fn outputs(plan: &Plan) -> impl Iterator<Item = OsString> {

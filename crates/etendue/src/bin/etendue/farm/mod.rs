@@ -25,6 +25,7 @@ use crate::failure::Failure;
 use crate::{console, interrupt};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Arguments {
     /// The number of tasks. Each renders a share of the samples, or of an animation's frames
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Shard::MOST)))]

@@ -24,7 +24,7 @@ type States = BTreeMap<Option<u32>, String>;
 
 pub fn follow(plan: &Plan, jobs: &[Job]) -> Result<(), Failure> {
     let (start, mut answered, mut states) = (Instant::now(), Instant::now(), States::new());
-    let mut meter = None;
+    let (mut meter, mut has_started) = (None, false);
     loop {
         match slurm::entries(jobs) {
             _ if interrupt::requested() => {
@@ -47,6 +47,10 @@ pub fn follow(plan: &Plan, jobs: &[Job]) -> Result<(), Failure> {
                     return conclude(plan, &states, &done);
                 }
                 let fraction = fraction(plan, &live, &done);
+                // The wait in the queue says nothing of the time that is left.
+                if !has_started && live.iter().any(|entry| entry.state == "RUNNING") {
+                    (meter, has_started) = (None, true);
+                }
                 let meter = meter.get_or_insert_with(|| Meter::new("Farm").starting_at(fraction));
                 meter.update(fraction, || summary(plan, &live, &done));
             }
