@@ -10,6 +10,9 @@ use oidn::{Api, Device};
 
 use crate::{Layer, Picture};
 
+const NO_CPU_DEVICE: &str = "its part for the CPU does not start. That needs the TBB that came with it, and a C++ \
+    library as new as its own: use a Python of the same conda environment, or name that libstdc++.so.6 in LD_PRELOAD";
+
 /// Why a picture cannot be denoised.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -47,8 +50,9 @@ impl Denoiser {
         let mut failure = Error::Absent;
         for path in search::candidates()? {
             match Api::load(&path) {
-                // A processor that is too old shows only here, and is better found before a render than after it.
-                Ok(api) => return Device::new(&api, 1).map(drop).map(|()| Self(api)),
+                // The part for the CPU is loaded only now, and a fault is better found before a render than after it.
+                Ok(api) if Device::new(&api, 1).is_ok() => return Ok(Self(api)),
+                Ok(_) => failure = Error::Unusable { path, cause: NO_CPU_DEVICE.into() },
                 Err(error) if path.is_absolute() => {
                     let cause = error.source().unwrap_or(&error).to_string();
                     failure = Error::Unusable { path, cause };
@@ -64,12 +68,19 @@ impl Denoiser {
     /// It is guided by those of [`Self::GUIDES`] that the picture has. Without them it blurs fine detail. Alpha
     /// and the layers stay as they are.
     pub fn apply(&self, picture: &Picture) -> Result<Picture, Error> {
-        let mut inputs = vec![(c"color", picture.pixels().as_flattened())];
-        // The library takes normals only together with the albedo.
-        let guides = [c"albedo", c"normal"].into_iter().zip(Self::GUIDES);
-        inputs.extend(guides.map_while(|(name, layer)| Some((name, picture.layer(layer)?))));
+        let device = Device::new(&self.0, rayon::current_num_threads())?;
         let size = [picture.width(), picture.height()].map(|side| side as usize);
-        let pixels = Device::new(&self.0, rayon::current_num_threads())?.filter(size, &inputs, &[c"hdr"])?;
+        // The library takes normals only together with the albedo.
+        let names = [c"albedo", c"normal"].into_iter().zip(Self::GUIDES);
+        let noisy = names.map_while(|(name, layer)| Some((name, picture.layer(layer)?)));
+        // Guides have noise of their own at edges. Once that is removed, the filter can follow them closely.
+        let clean = |guide: (_, _)| Ok((guide.0, device.filter(size, &[guide], &[])?));
+        let guides = noisy.map(clean).collect::<Result<Vec<_>, Error>>()?;
+
+        let mut inputs = vec![(c"color", picture.pixels().as_flattened())];
+        inputs.extend(guides.iter().map(|(name, pixels)| (*name, pixels.as_flattened())));
+        let switches: &[_] = if guides.len() == Self::GUIDES.len() { &[c"hdr", c"cleanAux"] } else { &[c"hdr"] };
+        let pixels = device.filter(size, &inputs, switches)?;
         Ok(picture.denoised(pixels))
     }
 }

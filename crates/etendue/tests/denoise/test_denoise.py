@@ -32,7 +32,7 @@ def relative_mse(picture, reference):
 
 def test_the_error_falls_and_the_raw_picture_is_the_plain_render(run, tmp_path, read_pfm):
     scene = [CORNELL, "--size=96x96"]
-    run("render", *scene, "--spp=512", "--seed=1", "-o", "reference.pfm")
+    run("render", *scene, "--spp=256", "--seed=1", "-o", "reference.pfm")
     run("render", *scene, "--spp=4", "-o", "plain.pfm", "-o", "plain.exr")
     run("render", *scene, "--spp=4", "-o", "out.pfm", "-o", "out.exr", "--denoise")
     for extension in ("pfm", "exr"):

@@ -67,7 +67,7 @@ def submitted(messages):
 
 @pytest.mark.parametrize("desk", [AWKWARD], indirect=True)
 def test_a_requeued_task_resumes_and_the_picture_is_the_single_renders(desk, slurm, read_pfm):
-    flags = ["--size=64x48", "--spp=2000", "--seed=7", "--set", "camera.fov=50"]
+    flags = ["--size=64x48", "--spp=4000", "--seed=7", "--set", "camera.fov=50"]
     farm = ["farm", *flags, "--shards=2", "-o", "a $b%a.pfm", "-p", "other", "--time-limit=9", "--cpus=2"]
     farm += ["--threads=1", "--account=lab", "--sbatch", "--comment=a 'b'", "--merge-sbatch=--cpus-per-task=1"]
     array, merge = submitted(desk.run(*farm, "--detach"))
@@ -83,7 +83,7 @@ def test_a_requeued_task_resumes_and_the_picture_is_the_single_renders(desk, slu
     assert not submitted(desk.finish(follower))
 
     resumed = re.search(r" at (\d+) spp", desk.log("a $b%a.farm/task-1.log").split("Resuming")[1])
-    assert int(resumed[1]) < 1000
+    assert int(resumed[1]) < 2000
     np.testing.assert_allclose(read_pfm(desk.folder / "a $b%a.pfm"), read_pfm(desk.folder / "single.pfm"), rtol=1e-5)
     assert (desk.folder / "a $b%a.farm/slurm.log").exists()
     assert "nothing left to do" in desk.run(*farm)
