@@ -58,6 +58,7 @@ impl Seen {
 
 impl Substrate for Glass {
     const TRANSMITS: bool = true;
+    const REFRACTS: bool = true;
 
     #[inline(always)]
     fn lobes(base: &Base, view: Vec3, light: Vec3, transport: Transport) -> Lobes {

@@ -5,14 +5,15 @@ use core::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 
 use super::cover::Passage;
-use super::{Base, Cover, Pick, Substrate, decide};
+use super::{Base, Cover, Pick, Substrate, decide, trapped};
 use crate::bsdf::{BsdfSample, BsdfValue, Input, Scatter, Transport, same_side, share, upper};
 use crate::math::{Rgb, Vec3, max, min, warp};
 
 /// The substrate `S` under a [`Cover`], which is on both sides of one that transmits.
 ///
 /// A diffuse lobe gets all the light that the layers pass. Other lobes are dimmed by the lesser passage of their two
-/// directions, which is reciprocal, exact for a mirror, and loses a little where they are rough.
+/// directions, which is reciprocal, exact for a mirror, and loses a little where they are rough. Glass gets
+/// back what is [trapped] in it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Layered<S>(Parameters, PhantomData<S>);
@@ -71,13 +72,15 @@ impl<S: Substrate> Scatter for Layered<S> {
         let (inward, outward) = (cover.passage(upper(view)), cover.passage(upper(light)));
         let (chances, lobes) = (self.chances(view, inward), S::lobes(base, view, light, transport));
         let reflects = f32::from(same_side(view, light) & (Self::facing(view).z > 0.0));
+        let (entering, leaving) = (inward.to_substrate(), outward.to_substrate());
+        let trapped = if S::REFRACTS { trapped::value(base, cover, view, light, min(entering, leaving)) } else { 0.0 };
         let (view, light) = (upper(view), upper(light));
 
-        let (entering, leaving) = (inward.to_substrate(), outward.to_substrate());
         let under = lobes.glossy * min(entering, leaving)
             + lobes.diffuse * (entering * leaving / cover.escaping(S::diffuse_variation(base)))
             + self.sheen_color()
                 * (cover.sheen(view, light) * (1.0 - max(inward.off_coat, outward.off_coat)) * reflects);
+        let under = if S::REFRACTS { under + trapped } else { under };
         let coat = cover.facets().highlight(view, light);
         let layers_pdf =
             chances.coat * coat.pdf_solid_angle + chances.sheen * warp::cosine_hemisphere_pdf_solid_angle(light);
@@ -98,6 +101,7 @@ impl<S: Substrate> Scatter for Layered<S> {
         let above = if on_coat { cover.facets().reflect(upper(view), square) } else { warp::cosine_hemisphere(square) };
         let light = if on_layer { above.with_z(above.z.copysign(view.z)) } else { below.light };
         let passing = min(inward.to_substrate(), cover.passage(upper(light)).to_substrate());
+        let passing = if S::REFRACTS { passing + trapped::factor(base, cover, view, light, passing) } else { passing };
         let pick = Pick {
             light,
             eta: if on_layer { 1.0 } else { below.eta },

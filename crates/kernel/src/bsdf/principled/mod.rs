@@ -13,6 +13,7 @@ mod layered;
 mod opaque;
 mod polished;
 mod sheet;
+mod trapped;
 
 pub use base::Base;
 use bytemuck::{Pod, Zeroable};
@@ -30,6 +31,8 @@ use crate::math::{ONE_BELOW, Rgb, Vec3, min};
 pub trait Substrate: Pod {
     /// As in [`Scatter`].
     const TRANSMITS: bool;
+    /// Whether it bends the light that it transmits.
+    const REFRACTS: bool = false;
 
     /// All that is not a delta.
     fn lobes(base: &Base, view: Vec3, light: Vec3, transport: Transport) -> Lobes;

@@ -154,6 +154,18 @@ fn layers_over_white_plastic_keep_nearly_all_light() {
 fn a_coat_over_metal_or_glass_loses_little() {
     let inputs = [RoughnessU, Coat, CoatRoughness, Metallic];
     furnace(|rng| layered::<Opaque<true>>(1.5, &random(inputs, rng)), [0.99, 1.001], [0.93, 1.005]);
-    // Light that leaves the glass at a glancing angle and that the coat sends back is lost.
-    furnace(|rng| layered::<Glass>(1.5, &random(inputs, rng)), [0.98, 1.001], [0.8, 1.01]);
+    furnace(|rng| layered::<Glass>(1.5, &random(inputs, rng)), [0.99, 1.001], [0.95, 1.01]);
+}
+
+/// Light from there leaves near the horizon, where a coat passes least.
+#[test]
+fn coated_glass_keeps_the_light_from_just_within_the_critical_angle() {
+    for (ior, roughness) in pairs(&[1.2, 1.5, 2.4], [0.0, 0.15, 0.35, 0.6]) {
+        for (coat_roughness, within) in pairs(&[0.0, 0.3], [0.2, 4.0]) {
+            let glass = layered::<Glass>(ior, &[(RoughnessU, roughness), (Coat, 1.0), (CoatRoughness, coat_roughness)]);
+            let found = albedo(&glass, -direction((1.0 / ior).asin().to_degrees() - within, 20.0)).r;
+            let bounds = if roughness == 0.0 { 0.995..1.005 } else { 0.93..1.01 };
+            assert!(bounds.contains(&found), "{found} from {within}° within: {glass:?}");
+        }
+    }
 }
