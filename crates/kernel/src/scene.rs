@@ -110,6 +110,8 @@ pub struct Features {
     pub moving_lights: bool,
     /// Some part has a bump or normal map.
     pub relief: bool,
+    /// Some mesh is to pass for the round surface that its normals describe.
+    pub rounding: bool,
 }
 
 impl Features {

@@ -128,9 +128,12 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shading {
-    /// The mesh's normals or, if it has none, the angle-weighted mean of the faces at each vertex.
+    /// The mesh's normals or, if it has none, the angle-weighted mean of the faces at each vertex. Coarse faces
+    /// pass for the round surface that those describe, with no jagged edge to their shade and no black outline.
     #[default]
     Smooth,
+    /// The same normals on the faces as they are, as in Mitsuba and pbrt.
+    Interpolated,
     /// Each face's own normal; the mesh's normals are ignored.
     Flat,
 }

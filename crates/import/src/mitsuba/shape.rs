@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
                 let shape = Shape::Mesh {
                     mesh: self.file(plugin)?,
                     index: if kind == "serialized" { plugin.integer("shape_index")?.unwrap_or(0) } else { 0 },
-                    shading: if flat { Shading::Flat } else { Shading::Smooth },
+                    shading: if flat { Shading::Flat } else { Shading::Interpolated },
                     flip_v: plugin.boolean("flip_tex_coords")?.unwrap_or(kind == "obj"),
                 };
                 // Mitsuba does not correct the winding under a mirror, so normals that come from it turn around.

@@ -65,7 +65,10 @@ fn a_mirror_turns_around_spheres_and_computed_normals_only() {
         let flipped = format!("{inside}{mirror}<boolean name='flip_normals' value='true'/>");
         assert_eq!(object(kind, &flipped).flip_normals, !flips, "{kind} {inside}");
     }
-    assert!(matches!(object("obj", &file("plain")).shape, Shape::Mesh { flip_v: true, shading: Shading::Smooth, .. }));
+    assert!(matches!(
+        object("obj", &file("plain")).shape,
+        Shape::Mesh { flip_v: true, shading: Shading::Interpolated, .. }
+    ));
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl SceneView<'_> {
             return true;
         }
         let surface = self.local_surface(ray, hit);
-        let front = surface.shading_normal.dot(ray.direction) < 0.0;
+        let front = object.is_met_in_front(&surface, ray.direction);
         let mut bits = mix(number ^ mix(hit.instance ^ mix(hit.distance.to_bits() >> 3 << 1 | u32::from(front))));
         for value in [ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z] {
             bits = mix(bits ^ value.to_bits());

@@ -3,6 +3,7 @@
 mod hit;
 mod placement;
 mod quadric;
+mod rounding;
 pub mod slab;
 mod surface;
 pub mod triangle;
@@ -11,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 pub use hit::{Hit, Query};
 pub use placement::{Instance, Placement};
 pub use quadric::{Quadric, QuadricKind};
+pub use rounding::Rounding;
 pub use surface::{Surface, cosine};
 
 use crate::math::{Vec2, Vec3};
@@ -97,7 +99,7 @@ pub struct Object {
     pub light_step: u32,
     /// 1, or −1 if its front is where corners run clockwise, or the inside of a quadric.
     pub side: f32,
-    /// Any of [`Object::CUT_OUT`] and [`Object::BOUNDARY`].
+    /// Any of [`Object::CUT_OUT`], [`Object::BOUNDARY`] and [`Object::ROUNDED`].
     pub flags: u32,
 }
 
@@ -106,6 +108,8 @@ impl Object {
     pub const CUT_OUT: u32 = 1;
     /// It names its media, and rays can cross it.
     pub const BOUNDARY: u32 = 2;
+    /// It is a mesh that gets a [`Rounding`].
+    pub const ROUNDED: u32 = 4;
 
     /// Whether it gives light.
     #[inline(always)]
@@ -123,5 +127,18 @@ impl Object {
     #[inline(always)]
     pub fn is_boundary(&self) -> bool {
         self.flags & Self::BOUNDARY != 0
+    }
+
+    /// Whether it is a mesh that gets a [`Rounding`].
+    #[inline(always)]
+    pub fn is_rounded(&self) -> bool {
+        self.flags & Self::ROUNDED != 0
+    }
+
+    /// Whether a ray in this direction meets the front of its material.
+    #[inline(always)]
+    pub fn is_met_in_front(&self, surface: &Surface, direction: Vec3) -> bool {
+        let (truly, as_shaded) = (surface.normal.dot(direction) < 0.0, surface.shading_normal.dot(direction) < 0.0);
+        if self.is_rounded() { truly } else { as_shaded }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{ROUNDING, Ray, Surface};
+use super::{ROUNDING, Ray, Surface, Vertex};
 use crate::math::{Affine, Direction, Vec3, max};
 use crate::{SceneView, Span};
 
@@ -66,6 +66,13 @@ impl Placement {
     #[inline(always)]
     pub fn local_ray(&self, ray: &Ray) -> Ray {
         Ray { origin: self.local_point(ray.origin), direction: self.dual.transposed_vector(ray.direction), ..*ray }
+    }
+
+    /// A local vertex in the world.
+    #[inline(always)]
+    pub fn world_vertex(&self, local: &Vertex) -> Vertex {
+        let normal = self.dual.vector(local.normal).unit_or(Vec3::ZERO);
+        Vertex { position: self.to_world.point(local.position), normal, uv: local.uv }
     }
 
     /// A local surface in the world. Its error grows by that of the trip there and back.

@@ -37,6 +37,7 @@ impl SceneView<'_> {
                 principled: false,
                 moving_instances: false,
                 moving_lights: false,
+                rounding: false,
                 ..self.features
             },
             textures: Textures { procedural: false, ..self.textures },

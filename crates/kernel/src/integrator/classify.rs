@@ -70,7 +70,7 @@ stage!(
         }
         let ray = scene.placement(hit.instance, lane.get(RAY).time).local_ray(&lane.get(RAY));
         let (surface, path) = (scene.local_surface(&ray, &hit), lane.get(PATH));
-        let front = surface.shading_normal.dot(ray.direction) < 0.0;
+        let front = object.is_met_in_front(&surface, ray.direction);
         let point = scene.texture_point(scene.primitives.at(hit.primitive), &surface);
 
         let [uniform, ..] = scene.draw_encounter(&path);

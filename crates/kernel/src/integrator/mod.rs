@@ -10,6 +10,7 @@ mod mis;
 mod next_event;
 mod path;
 mod photon;
+mod rounding;
 mod scatter;
 mod settings;
 mod start;

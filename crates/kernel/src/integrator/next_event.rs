@@ -1,11 +1,11 @@
 //! Next-event estimation: light samples, each tested by a shadow ray.
 
-use super::{Follow, Weighing, hemisphere, media};
+use super::{Follow, Weighing, hemisphere, media, rounding};
 use crate::SceneView;
 use crate::bsdf::BsdfValue;
 use crate::geometry::{ROUNDING, Ray};
 use crate::light::{LightKind, LightSample};
-use crate::math::{Direction, Rgb, floor, max, min};
+use crate::math::{Direction, Rgb, Vec3, floor, max, min};
 use crate::sampler::Purpose;
 use crate::stage::{lighting, material, sampling, stage};
 use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, WEIGHING, WHOLE_VALUE};
@@ -30,6 +30,7 @@ pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) 
         lighting::sample(scene, group);
         respond(scene, class, group);
         group.run(Connect(ray, class.is_opaque()));
+        rounding::lift_shadow(scene, group, ray);
         if settings.follow == Follow::Mirrors {
             group.run(LetSkyThrough(ray));
         }
@@ -156,10 +157,23 @@ stage!(
 /// Queues the shadow ray from the vertex to a sample whose surface is known to within `error`.
 #[inline(always)]
 pub(super) fn queue(lane: &mut Lane, number: u32, sample: &LightSample, error: f32, opaque: bool, brought: Rgb) {
+    let surface = lane.get(SURFACE);
+    let ray = aim(lane, surface.origin_towards(sample.direction), sample, error);
+    let leaks = opaque & surface.is_crossed(lane.get(RAY).direction, sample.direction);
+    lane.set_shadow(
+        number,
+        shadow::RAY,
+        Ray { length: if brought.is_black() | leaks { 0.0 } else { ray.length }, ..ray },
+    );
+    lane.set_shadow(number, shadow::LIGHT, brought);
+}
+
+/// The shadow ray to such a sample of the vertex, from a point near it.
+#[inline(always)]
+pub(super) fn aim(lane: &Lane, origin: Vec3, sample: &LightSample, error: f32) -> Ray {
     /// Keeps a point light that lies in a surface from being hidden by it.
     const SHORTENING: f32 = 1.0 - 1e-5;
     let surface = lane.get(SURFACE);
-    let origin = surface.origin_towards(sample.direction);
     let clearance = error + 16.0 * ROUNDING * (sample.distance + sample.normal.abs().dot(origin.abs()));
     let span = (surface.position - origin) + sample.direction * sample.distance + sample.normal * clearance;
     let (direction, length) = if sample.distance == Ray::UNBOUNDED {
@@ -168,10 +182,7 @@ pub(super) fn queue(lane: &mut Lane, number: u32, sample: &LightSample, error: f
         let direction = span.unit_or(sample.direction);
         (direction, span.dot(direction) * SHORTENING)
     };
-    let leaks = opaque & surface.is_crossed(lane.get(RAY).direction, sample.direction);
-    let length = if brought.is_black() | leaks { 0.0 } else { length };
-    lane.set_shadow(number, shadow::RAY, Ray { origin, direction, length, ..lane.get(RAY) });
-    lane.set_shadow(number, shadow::LIGHT, brought);
+    Ray { origin, direction, length, ..lane.get(RAY) }
 }
 
 stage!(

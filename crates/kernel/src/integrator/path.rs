@@ -1,7 +1,7 @@
 //! Path tracing with next-event estimation and multiple importance sampling. Direct lighting, Whitted's ray tracer
 //! and Cook's are the same step under other [`Settings`](super::Settings).
 
-use super::{Flow, Follow, View, emitted, next_event, scatter, vertex, view};
+use super::{Flow, Follow, View, emitted, next_event, rounding, scatter, vertex, view};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::film::Batch;
@@ -37,6 +37,7 @@ impl Step for Shade {
             scatter::pass(scene, group, Flow::Shade);
         } else if class.scatters() {
             let class = class.narrowed(scene.features.principled);
+            rounding::find(scene, class, group);
             material::prepare(scene, class, group, Transport::Radiance);
             if scene.settings.follow != Follow::All {
                 material::for_model(class, group, material::SetGlossyAside);

@@ -1,6 +1,6 @@
 //! Giving a path its next ray, or ending it.
 
-use super::{Flow, Follow, hemisphere, media};
+use super::{Flow, Follow, hemisphere, media, rounding};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::geometry::Ray;
@@ -27,8 +27,10 @@ pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
 /// Queues the ray of `SCATTERED`.
 #[inline(always)]
 pub(super) fn launch(scene: &SceneView, class: Class, group: &mut impl Group) {
-    group.run(Extend(class.is_opaque()));
+    rounding::fold(scene, class, group);
+    group.run(Extend(class.is_opaque() & !rounding::applies(scene)));
     media::immerse(scene, class, group);
+    rounding::lift_ray(scene, class, group);
 }
 
 /// Queues the ray again, beyond the surface that it passes.

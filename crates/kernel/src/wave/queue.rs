@@ -25,7 +25,8 @@ pub struct Path {
     pub throughput: Rgb,
     /// The density of its ray's direction; infinite if no light sample could have taken it.
     pub pdf_solid_angle: f32,
-    /// The index of refraction along its ray over that at the camera.
+    /// The index of refraction along its ray over that at the camera. Its sign is [`Path::is_in_view`], since a word
+    /// more would slow every scene.
     pub eta: f32,
     /// How far its ray's origin is from where it last scattered, after passing through surfaces.
     pub passed: f32,
@@ -36,6 +37,18 @@ impl Path {
     #[inline(always)]
     pub fn new(slot: u32, id: SampleId) -> Self {
         Self { slot, id, bounces: 0, throughput: Rgb::WHITE, pdf_solid_angle: f32::INFINITY, eta: 1.0, passed: 0.0 }
+    }
+
+    /// Whether it has made no bounce yet that a light path could be joined at. Only scenes with rounding keep track.
+    #[inline(always)]
+    pub fn is_in_view(&self) -> bool {
+        self.eta > 0.0
+    }
+
+    /// The same path after such a bounce.
+    #[inline(always)]
+    pub fn out_of_view(self) -> Self {
+        Self { eta: -self.eta.abs(), ..self }
     }
 }
 

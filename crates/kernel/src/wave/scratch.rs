@@ -7,7 +7,7 @@ use super::queue::{Path, Record};
 use super::{Column, Store};
 use crate::bsdf::{BsdfSample, BsdfValue, Parameters};
 use crate::distribution::Branches;
-use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Surface, Vertex};
+use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Rounding, Surface, Vertex};
 use crate::integrator::{LightVertex, NearSide, Trail, Weighing};
 use crate::light::{Light, LightSample};
 use crate::material::Tilt;
@@ -48,6 +48,10 @@ layout! {
     LOCAL_RAY: Ray,
     /// The surface at the hit.
     SURFACE: Surface,
+    /// The same point, if it passes for part of a round surface.
+    ROUNDED: Rounding,
+    /// From there to where lifted rays start.
+    LIFT: Vec3,
     /// The same point, for solid textures.
     SOLID: SolidPoint,
     /// The same point, for what only some meshes have at their vertices.

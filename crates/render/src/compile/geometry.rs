@@ -120,6 +120,7 @@ impl Geometry {
 
     fn add_object(&mut self, object: &scene::Object, form: Form, map: &DAffine3, look: Look, first_primitive: usize) {
         let flip = if object.flip_normals { -1.0 } else { 1.0 };
+        let rounded = if matches!(form, Form::Mesh { shading: Shading::Smooth, .. }) { Object::ROUNDED } else { 0 };
         self.objects.push(Object {
             parts: look.parts,
             class: look.class.0,
@@ -127,7 +128,7 @@ impl Geometry {
             first_light: NONE,
             light_step: u32::from(matches!(form, Form::Mesh { .. })),
             side: if form.mesh().is_some() { flip * handedness(map) } else { flip },
-            flags: if look.cut_out { Object::CUT_OUT } else { 0 },
+            flags: rounded | if look.cut_out { Object::CUT_OUT } else { 0 },
         });
     }
 

@@ -11,7 +11,7 @@ pub fn place(mesh: &Mesh, map: DAffine3, shading: Shading, flip_v: bool, side: f
     // Cofactors map normals even where the map is singular. They turn with the winding, as `side` does.
     let (x, y, z) = (map.x_axis, map.y_axis, map.z_axis);
     let normal_map = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * f64::from(side);
-    let normals = if shading == Shading::Smooth { &mesh.normals[..] } else { &[] };
+    let normals = if shading != Shading::Flat { &mesh.normals[..] } else { &[] };
     vertices.par_iter_mut().with_min_len(1 << 14).enumerate().for_each(|(index, vertex)| {
         let normal = |normal: &Vec3| (normal_map * normal.as_dvec3()).normalize_or_zero().as_vec3();
         let uv = |&uv: &Vec2| if flip_v { uv.with_y(1.0 - uv.y) } else { uv };
@@ -21,7 +21,7 @@ pub fn place(mesh: &Mesh, map: DAffine3, shading: Shading, flip_v: bool, side: f
             uv: mesh.uvs.get(index).map_or(Vertex::UNMAPPED, uv),
         };
     });
-    if shading == Shading::Smooth && normals.is_empty() {
+    if shading != Shading::Flat && normals.is_empty() {
         smooth(&mesh.triangles, side, vertices);
     }
 }

@@ -118,6 +118,7 @@ impl Compiled {
         let mut features = Features {
             mixed_materials: geometry.objects.iter().any(|object| object.parts.count + u32::from(may_pass(object)) > 1),
             media: media.in_use,
+            rounding: geometry.objects.iter().any(Object::is_rounded),
             ..Features::default()
         };
         features.boundaries = features.media && geometry.objects.iter().any(Object::is_boundary);

@@ -21,6 +21,7 @@ mod principled;
 mod procedural;
 mod queries;
 mod resuming;
+mod rounding;
 mod scenes;
 mod schedule;
 mod support;

@@ -58,7 +58,7 @@ fn shading_normals_tilt_the_cosine() {
     let ramp = "image = { width = 2, height = 1, pixels = { f32 = [[0, 0, 0, 1], [1, 1, 1, 1]] } }";
     let bump = format!("material.relief = {{ type = 'bump', scale = 0.75, height = {{ {ramp} }} }}");
     let mesh = "mesh.positions = [[-1, -1, 0], [1, -1, 0], [0, 1, 0]]\nmesh.triangles = [[0, 1, 2]]
-        mesh.normals = [[-3, 0, 4], [-3, 0, 4], [-3, 0, 4]]";
+        mesh.normals = [[-3, 0, 4], [-3, 0, 4], [-3, 0, 4]]\nshading = 'interpolated'";
     let normal_map = "material.relief = { type = 'normal_map', normals = [0.2, 0.5, 0.9] }";
     let weak_map = "material.relief = { type = 'normal_map', normals = [0.35, 0.5, 0.9], strength = 2 }";
     // The shadowing of bumps, for a tilt and a light that both have a tangent of 0.75.

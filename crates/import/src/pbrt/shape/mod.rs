@@ -31,7 +31,7 @@ impl Budget {
 }
 
 fn shape_of(mesh: impl Into<Asset<Mesh>>) -> Shape {
-    Shape::Mesh { mesh: mesh.into(), index: 0, shading: Shading::Smooth, flip_v: false }
+    Shape::Mesh { mesh: mesh.into(), index: 0, shading: Shading::Interpolated, flip_v: false }
 }
 
 impl Builder<'_> {

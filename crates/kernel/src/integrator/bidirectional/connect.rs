@@ -6,7 +6,7 @@ use super::cache::LightVertex;
 use super::{Scales, adjoint};
 use crate::SceneView;
 use crate::bsdf::{Bsdf, BsdfValue, Transport};
-use crate::integrator::next_event;
+use crate::integrator::{next_event, rounding};
 use crate::light::LightSample;
 use crate::material::Tilt;
 use crate::math::{Direction, Rgb, Vec3, max, square};
@@ -126,6 +126,7 @@ stage!(
         let counts = (far.bounces < scene.settings.max_bounces.wrapping_sub(path.bounces + 1))
             & (weight > 0.0)
             & (sample.distance > 0.0)
+            & !rounding::is_left_to_camera(scene, lane, sample.direction)
             & is_seen_from(&far, -sample.direction);
         next_event::queue(lane, number, &sample, far.error, opaque, if counts { brought } else { Rgb::BLACK });
     }

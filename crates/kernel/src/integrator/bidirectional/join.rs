@@ -4,7 +4,7 @@ use super::{Rivals, Scales, connect, trail};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::film::Batch;
-use crate::integrator::{Flow, emitted, media, next_event, photon, scatter, vertex};
+use crate::integrator::{Flow, emitted, media, next_event, photon, rounding, scatter, vertex};
 use crate::light::LightKind;
 use crate::math::{Rgb, square};
 use crate::sampler::Purpose;
@@ -33,6 +33,7 @@ impl Step for Join {
             scatter::pass(scene, group, Flow::Join);
         } else if class.scatters() {
             trail::arrive(scene, group, Flow::Join);
+            rounding::find(scene, class, group);
             material::prepare(scene, class, group, Transport::Radiance);
             if class.is_only_delta() {
                 next_event::skip(scene, group);
@@ -67,6 +68,7 @@ fn join(scene: &SceneView, class: Class, group: &mut impl Group, ray: u32) {
     material::shade_response(scene, class, group);
     if to_light {
         group.run(JoinLight(ray, class.is_opaque()));
+        rounding::lift_shadow(scene, group, ray);
     } else {
         connect::finish(scene, class, group, ray);
     }
@@ -92,10 +94,12 @@ stage!(
 
         let (scales, pdf_area) = (scene.scales(), ray_density * surface.cosine(sample.direction) / light_pdf);
         let camera_side = scales.side(trail.rivals, scene.merge_area(&surface), lane.get(REVERSE_PDF), pdf_area);
+        let is_unrivalled = rounding::is_left_to_camera(scene, lane, sample.direction);
+        let camera_side = if is_unrivalled { 0.0 } else { camera_side };
         let weight = scales.light_sample(light_pdf, if is_delta { 0.0 } else { response.pdf_solid_angle }, camera_side);
         let weight = scene.weigh(&trail, 1, path.bounces + 2, weight) / picks;
         let brought = path.throughput * response.value * sample.weight * weight;
-        let is_left_to_lens = scene.settings.lens_first & (path.bounces == 0);
+        let is_left_to_lens = scene.settings.lens_first & (path.bounces == 0) & !is_unrivalled;
         next_event::queue(
             lane,
             number,

@@ -4,7 +4,7 @@ use super::{Scales, adjoint};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::camera::Camera;
-use crate::integrator::{media, next_event};
+use crate::integrator::{media, next_event, rounding};
 use crate::light::LightSample;
 use crate::math::{Rgb, Vec3};
 use crate::sampler::Purpose;
@@ -31,6 +31,7 @@ pub(super) fn join(scene: &SceneView, class: Class, group: &mut impl Group) {
     }
     material::respond(class.model(), group, Transport::Importance, false);
     group.run(Connect(class.is_opaque(), material::has_relief(scene, class)));
+    rounding::yield_to_camera(scene, class, group);
     media::immerse_shadow(scene, class, group, 0);
     if scene.is_mutating() {
         group.run(TellChain);

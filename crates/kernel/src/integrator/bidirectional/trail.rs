@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Rivals, Scales};
 use crate::bsdf::Transport;
 use crate::geometry::Surface;
-use crate::integrator::{Flow, scatter};
+use crate::integrator::{Flow, rounding, scatter};
 use crate::light::sphere;
 use crate::math::square;
 use crate::stage::{material, stage};
@@ -185,6 +185,8 @@ stage!(
         let (pdf, cosine) = (scattered.pdf_solid_angle, surface.cosine(lane.get(FRAME).to_world(scattered.light)));
         let rivals =
             scene.scales().leaving(trail.rivals, scene.merge_area(&surface), pdf, lane.get(REVERSE_PDF), cosine);
+        let is_unrivalled = rounding::is_left_to_camera(scene, lane, lane.get(queue::RAY).direction);
+        let rivals = if is_unrivalled { Rivals::zeroed() } else { rivals };
         let is_delta = pdf == f32::INFINITY;
         let marks = trail.marks.with(Marks::SPECULAR, trail.marks.has(Marks::SPECULAR) & is_delta);
         lane.set(queue::TRAIL, Trail { rivals, marks, ..trail });
@@ -193,7 +195,7 @@ stage!(
         let is_wanted = if flow == Flow::Carry {
             (bounces + 2 < light_vertices) & (bounces + 1 < scene.settings.max_bounces)
         } else {
-            (bounces + 2 < camera_vertices) & !(scene.settings.lens_first & (bounces == 0) & !is_delta)
+            (bounces + 2 < camera_vertices) & !(scene.settings.lens_first & (bounces == 0) & !is_delta & !is_unrivalled)
         };
         let ray = lane.get(queue::RAY);
         lane.set(queue::RAY, crate::geometry::Ray { length: if is_wanted { ray.length } else { 0.0 }, ..ray });

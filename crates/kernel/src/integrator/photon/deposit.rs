@@ -53,7 +53,7 @@ stage!(
         let (map, place, object, mut photon) = (&scene.round.map, lane.get(INDEX), lane.get(OBJECT), lane.get(PHOTON));
         // Both this path and the camera's have stopped by chance, but the surface counts once.
         if object.is_cut_out() {
-            let front = lane.get(SURFACE).shading_normal.dot(photon.direction) > 0.0;
+            let front = object.is_met_in_front(&lane.get(SURFACE), -photon.direction);
             let opacity = scene.opacity(object.parts, texture::point(scene, lane), front);
             photon.power *= if opacity > 0.0 { 1.0 / opacity } else { 0.0 };
         }

@@ -7,7 +7,7 @@ use super::WIDE_PDF_SOLID_ANGLE;
 use crate::SceneView;
 use crate::bsdf::{Scatter, Transport};
 use crate::integrator::bidirectional::{Marks, merge_weight};
-use crate::integrator::{Flow, vertex};
+use crate::integrator::{Flow, rounding, vertex};
 use crate::math::{Rgb, max, square};
 use crate::round::Photon;
 use crate::stage::material::{self, ModelStage};
@@ -64,7 +64,8 @@ impl Estimate {
     fn reflected<M: Scatter>(self, scene: &SceneView, lane: &Lane, photon: &Photon) -> Rgb {
         let (surface, bounces) = (lane.get(SURFACE), lane.get(PATH).bounces + photon.history / 2);
         let leaks = !M::TRANSMITS && surface.is_crossed(lane.get(RAY).direction, photon.direction);
-        if bounces >= scene.settings.max_bounces || photon.normal.dot(surface.normal).abs() < SAME_WALL || leaks {
+        let is_barred = leaks || rounding::is_left_to_camera(scene, lane, photon.direction);
+        if bounces >= scene.settings.max_bounces || photon.normal.dot(surface.normal).abs() < SAME_WALL || is_barred {
             return Rgb::BLACK;
         }
         let (model, view, light) =

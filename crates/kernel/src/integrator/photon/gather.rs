@@ -9,7 +9,7 @@ use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::film::Batch;
 use crate::integrator::bidirectional::{Marks, Trail};
-use crate::integrator::{Flow, Settings, emitted, next_event, scatter};
+use crate::integrator::{Flow, Settings, emitted, next_event, rounding, scatter};
 use crate::stage::{material, stage, surface};
 use crate::wave::queue::{self, Path};
 use crate::wave::scratch::TRAIL;
@@ -35,6 +35,7 @@ impl Step for Gather {
             next_event::skip(scene, group);
             scatter::pass(scene, group, Flow::Gather);
         } else if class.scatters() {
+            rounding::find(scene, class, group);
             material::prepare(scene, class, group, Transport::Radiance);
             next_event::estimate(scene, class, group);
             if !class.is_only_delta() {
@@ -48,9 +49,10 @@ impl Step for Gather {
 
 stage!(
     /// Settles what the queued ray may still count, so that nothing counts twice.
-    fn Hand(_: &SceneView, lane: &mut Lane) {
+    fn Hand(scene: &SceneView, lane: &mut Lane) {
         let (trail, path) = (lane.get(TRAIL), lane.get(queue::PATH));
         let (is_wide, is_delta) = (path.pdf_solid_angle <= WIDE_PDF_SOLID_ANGLE, path.pdf_solid_angle == f32::INFINITY);
+        let is_wide = is_wide & !rounding::is_left_to_camera(scene, lane, lane.get(queue::RAY).direction);
         let before_gather = trail.marks.has(Marks::BEFORE_GATHER);
         let is_caustic = trail.marks.has(Marks::SPECULAR) & is_delta;
         let marks = trail.marks.with(Marks::BEFORE_GATHER, before_gather & !is_wide);
