@@ -1,5 +1,6 @@
 //! What a tree is built over.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec3A, Vec4};
 
 use super::Bounds;
@@ -11,6 +12,10 @@ pub enum ItemKind {
     CutOut,
     Quadric,
     Instance,
+}
+
+impl ItemKind {
+    const ALL: [Self; 4] = [Self::Triangle, Self::CutOut, Self::Quadric, Self::Instance];
 }
 
 /// A primitive or an instance with its box, in two vector registers.
@@ -48,12 +53,38 @@ impl Item {
     }
 
     pub fn kind(&self) -> ItemKind {
-        [ItemKind::Triangle, ItemKind::CutOut, ItemKind::Quadric, ItemKind::Instance][self.max.w.to_bits() as usize & 3]
+        ItemKind::ALL[self.max.w.to_bits() as usize & 3]
     }
 
     /// Whether these can be one leaf: a single item, or triangles of one kind.
     pub fn can_share_leaf(items: &[Self]) -> bool {
         let alike = |kind| items.iter().all(|item| item.kind() == kind);
         items.len() == 1 || alike(ItemKind::Triangle) || alike(ItemKind::CutOut)
+    }
+}
+
+/// An item of a leaf: its kind in the top two bits, and its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Reference(u32);
+
+impl Reference {
+    /// Equals that of no item.
+    pub const NONE: Self = Self(u32::MAX);
+
+    pub fn to(item: &Item) -> Self {
+        Self((item.kind() as u32) << 30 | item.index())
+    }
+
+    pub fn kind(self) -> ItemKind {
+        ItemKind::ALL[(self.0 >> 30) as usize]
+    }
+
+    pub fn is(self, kind: ItemKind) -> bool {
+        self.0 >> 30 == kind as u32
+    }
+
+    pub fn index(self) -> u32 {
+        self.0 & (u32::MAX >> 2)
     }
 }

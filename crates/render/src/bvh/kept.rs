@@ -18,7 +18,7 @@ impl KeptTrees {
     pub(super) fn build(&self, geometry: &Geometry, model: LeafModel) -> Vec<Tree> {
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = kept().take().filter(|(known, _)| *known == model);
-        let build_group = |group| Tree::new(geometry, geometry.fixed_items(group).collect(), model);
+        let build_group = |group| Tree::new(geometry, geometry.list_fixed_items(group), model);
         let build_all = || (0..geometry.groups.len()).into_par_iter().map(build_group).collect();
         let renew = |(group, tree)| if geometry.deforms(group) { build_group(group) } else { tree };
         let fixed: Vec<Tree> =

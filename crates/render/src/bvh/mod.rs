@@ -10,7 +10,7 @@ mod split;
 mod wide;
 
 pub use bounds::Bounds;
-pub use item::{Item, ItemKind};
+pub use item::{Item, ItemKind, Reference};
 pub use kept::KeptTrees;
 pub use wide::{Child, Target, Tree};
 

@@ -1,16 +1,17 @@
 //! The tree with up to eight children a node.
 
 use arrayvec::ArrayVec;
+use rayon::prelude::*;
 
 use super::binary::Node;
-use super::{Bounds, Item, LeafModel, WIDTH};
+use super::{Bounds, Item, LeafModel, Reference, WIDTH};
 use crate::compile::Geometry;
 
 /// A tree over one group. Node 0 is the root, and the inner children of each node are consecutive.
 #[derive(Clone)]
 pub struct Tree {
     pub nodes: Vec<ArrayVec<Child, WIDTH>>,
-    pub items: Vec<Item>,
+    pub items: Vec<Reference>,
     pub depth: u32,
     /// By the surface area heuristic, in node tests.
     pub cost: f32,
@@ -43,7 +44,10 @@ pub enum Target {
 impl Tree {
     pub fn new(geometry: &Geometry, mut items: Vec<Item>, model: LeafModel) -> Self {
         let root = (!items.is_empty()).then(|| Node::new(geometry, &mut items, model));
-        let mut tree = Self { nodes: vec![ArrayVec::new()], items, depth: 1, cost: 0.0 };
+        // Their boxes are no longer needed, and take eight times the memory.
+        let references = items.par_iter().with_min_len(1 << 16).map(Reference::to).collect();
+        drop(items);
+        let mut tree = Self { nodes: vec![ArrayVec::new()], items: references, depth: 1, cost: 0.0 };
         if let Some(root) = root {
             tree.cost = root.costs[0] / root.bounds.area().max(f32::MIN_POSITIVE);
             tree.fill(0, &root, 1);
@@ -52,12 +56,12 @@ impl Tree {
     }
 
     /// The items of each leaf, node by node.
-    pub fn leaves(&self) -> impl Iterator<Item = &[Item]> {
+    pub fn leaves(&self) -> impl Iterator<Item = &[Reference]> {
         self.nodes.iter().flatten().filter_map(|child| self.leaf(child))
     }
 
     /// The items of a child that is a leaf.
-    pub fn leaf(&self, child: &Child) -> Option<&[Item]> {
+    pub fn leaf(&self, child: &Child) -> Option<&[Reference]> {
         match child.target {
             Target::Leaf { first, count } => Some(&self.items[first as usize..][..count as usize]),
             Target::Node(_) => None,

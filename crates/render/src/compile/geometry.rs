@@ -203,11 +203,28 @@ impl Geometry {
 
     /// Those that are the same in every frame.
     pub fn fixed_items(&self, group: usize) -> impl ParallelIterator<Item = Item> {
+        self.primitive_items(self.groups[group].primitives.clone()).chain(self.fixed_instance_items(group))
+    }
+
+    /// The same as a list. It is made piece by piece, since collecting in parallel holds all that it collects twice.
+    pub fn list_fixed_items(&self, group: usize) -> Vec<Item> {
+        const PIECE: usize = 1 << 18;
+        let Range { start, end } = self.groups[group].primitives;
+        let mut items = Vec::with_capacity(end - start);
+        for first in (start..end).step_by(PIECE) {
+            items.par_extend(self.primitive_items(first..end.min(first + PIECE)));
+        }
+        items.par_extend(self.fixed_instance_items(group));
+        items
+    }
+
+    fn primitive_items(&self, primitives: Range<usize>) -> impl ParallelIterator<Item = Item> {
+        primitives.into_par_iter().with_min_len(1 << 12).filter_map(|primitive| self.primitive_item(primitive as u32))
+    }
+
+    fn fixed_instance_items(&self, group: usize) -> impl ParallelIterator<Item = Item> {
         let instances = if group == 0 { 1..self.first_keyed() } else { 0..0 };
-        let primitives = self.groups[group].primitives.clone().into_par_iter().with_min_len(1 << 12);
-        let instances =
-            instances.into_par_iter().filter_map(|index| self.instance_item(index, &[self.placements[index].to_world]));
-        primitives.filter_map(|primitive| self.primitive_item(primitive as u32)).chain(instances)
+        instances.into_par_iter().filter_map(|index| self.instance_item(index, &[self.placements[index].to_world]))
     }
 
     pub(super) fn primitive_item(&self, index: u32) -> Option<Item> {

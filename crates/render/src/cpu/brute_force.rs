@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::search::Search;
 use crate::TreeSummary;
 use crate::bvh::ItemKind;
+use crate::bvh::Reference;
 use crate::compile::Geometry;
-use crate::kdtree::{Reference, TEST_COST};
+use crate::kdtree::TEST_COST;
 
 /// What each group holds.
 pub struct Lists(Vec<Vec<Reference>>);

@@ -5,8 +5,9 @@ use etendue_kernel::math::max;
 use etendue_kernel::{NONE, SceneView};
 use glam::{Vec3, Vec3A};
 
+use crate::bvh::Reference;
 use crate::bvh::{Bounds, ItemKind};
-use crate::kdtree::{Reference, thickened};
+use crate::kdtree::thickened;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Search {

@@ -5,7 +5,7 @@ use etendue_kernel::gpu::{Content, Entry, Node, STACK_DEPTH, Trees};
 use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use crate::bvh::{self, Bounds, Child, Item, ItemKind, LeafModel, Target, WIDTH};
+use crate::bvh::{self, Bounds, Child, ItemKind, LeafModel, Reference, Target, WIDTH};
 use crate::compile::{Bulk, Geometry, Memory};
 use crate::{Error, TreeSummary};
 
@@ -53,7 +53,7 @@ impl Layout {
     }
 }
 
-fn entry(geometry: &Geometry, item: &Item) -> Entry {
+fn entry(geometry: &Geometry, item: &Reference) -> Entry {
     let (content, corners) = match item.kind() {
         ItemKind::Triangle => (Content::TRIANGLE, geometry.positions(item.index())),
         ItemKind::CutOut => (Content::CUT_OUT, geometry.positions(item.index())),

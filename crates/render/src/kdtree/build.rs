@@ -6,10 +6,10 @@
 use etendue_scene::{Accelerator, MAX_KD_DEPTH};
 use rayon::prelude::*;
 
-use super::node::{Node, Plane, Reference};
+use super::node::{Node, Plane};
 use super::sweep::Event;
 use super::{Root, clip, split};
-use crate::bvh::{Bounds, Item};
+use crate::bvh::{Bounds, Item, Reference};
 use crate::compile::Geometry;
 
 /// Work on more items than this is shared among threads.

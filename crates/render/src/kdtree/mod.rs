@@ -13,13 +13,13 @@ mod tests;
 
 pub use clip::thickened;
 use etendue_scene::Accelerator;
-pub use node::{Node, Reference};
+pub use node::Node;
 use rayon::prelude::*;
 pub use split::TEST_COST;
 
 use self::build::{Builder, Store};
 use crate::TreeSummary;
-use crate::bvh::{Bounds, Item};
+use crate::bvh::{Bounds, Item, Reference};
 use crate::compile::Geometry;
 
 /// The words that the trees may take for each primitive, besides its first reference.

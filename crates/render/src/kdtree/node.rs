@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::bvh::{Bounds, Item, ItemKind};
+use crate::bvh::Bounds;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
@@ -74,27 +74,5 @@ impl Node {
         } else {
             Self::inner(self.plane(), self.children() + children)
         }
-    }
-}
-
-/// An item of a leaf: its kind in the top two bits, and its index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Reference(u32);
-
-impl Reference {
-    /// Equals that of no item.
-    pub const NONE: Self = Self(u32::MAX);
-
-    pub fn to(item: &Item) -> Self {
-        Self((item.kind() as u32) << 30 | item.index())
-    }
-
-    pub fn is(self, kind: ItemKind) -> bool {
-        self.0 >> 30 == kind as u32
-    }
-
-    pub fn index(self) -> u32 {
-        self.0 & (u32::MAX >> 2)
     }
 }

@@ -18,8 +18,9 @@ use super::InstructionSet;
 use super::pages::Pages;
 use super::search::Search;
 use crate::TreeSummary;
+use crate::bvh::Reference;
 use crate::compile::Geometry;
-use crate::kdtree::{Node, Reference, Root, Trees};
+use crate::kdtree::{Node, Root, Trees};
 
 /// The rays in flight.
 const BLOCK: usize = 1024;

@@ -8,11 +8,11 @@ use fearless_simd::{f32x16, u32x16};
 use glam::Vec3;
 use rayon::prelude::*;
 
+use crate::bvh::Reference;
 use crate::compile::Geometry;
 use crate::cpu::columns::{GROUP, ScratchRow, VECTOR};
 use crate::cpu::pages::Pages;
 use crate::cpu::transpose::fetch;
-use crate::kdtree::Reference;
 
 /// For each primitive and axis, a record of the coordinates of its three corners.
 pub struct Triangles(Pages<[[f32; 4]; 3]>);

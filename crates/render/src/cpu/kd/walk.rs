@@ -9,10 +9,10 @@ use super::descent::Descent;
 use super::triangles::{Bench, Line};
 use super::{BLOCK, Forest};
 use crate::bvh::ItemKind;
+use crate::bvh::Reference;
 use crate::cpu::InstructionSet;
 use crate::cpu::columns::{GROUP, VECTOR};
 use crate::cpu::search::Search;
-use crate::kdtree::Reference;
 
 /// A leaf's references are copied this many at a time, so that few leaves need a loop.
 pub const CHUNK: usize = 16;

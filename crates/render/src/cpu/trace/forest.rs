@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use crate::TreeSummary;
-use crate::bvh::{self, Bounds, Child, Item, ItemKind, LeafModel, Target, Tree, WIDTH};
+use crate::bvh::{self, Bounds, Child, ItemKind, LeafModel, Reference, Target, Tree, WIDTH};
 use crate::compile::Geometry;
 use crate::cpu::pages::Pages;
 
@@ -96,7 +96,7 @@ fn task_of<'a>(
     tree: &'a Tree,
     child: &Child,
     root: u32,
-    leaves: &mut Vec<&'a [Item]>,
+    leaves: &mut Vec<&'a [Reference]>,
     specials: &mut Vec<Special>,
 ) -> u32 {
     let items = match child.target {
@@ -138,7 +138,7 @@ impl Node {
 }
 
 impl Leaf {
-    fn new(geometry: &Geometry, items: &[Item]) -> Self {
+    fn new(geometry: &Geometry, items: &[Reference]) -> Self {
         let mut leaf = Self::zeroed();
         for (slot, item) in items.iter().enumerate() {
             leaf.primitives[slot] = item.index();
