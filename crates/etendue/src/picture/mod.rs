@@ -108,9 +108,9 @@ impl Picture {
     }
 
     /// Replaces the file at `path` atomically, in the format that its extension names.
-    pub fn save(&self, path: &Path) -> Result<(), output::Error> {
-        let format = Format::of(path)?;
-        output::replace(path, |file| self.encode(format, file))
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), output::Error> {
+        let format = Format::of(path.as_ref())?;
+        output::replace(path.as_ref(), |file| self.encode(format, file))
     }
 }
 

@@ -26,7 +26,7 @@ mesh = { positions = [], triangles = [] }
 "#;
 
 fn without_paths(folder: &Folder, name: &str) -> etendue::Scene {
-    let mut scene = etendue::load(&folder.path(name), &[]).unwrap().scene;
+    let mut scene = etendue::load(folder.path(name)).unwrap().scene;
     scene.assets_mut().into_iter().for_each(|(_, mut asset)| asset.path_mut().clear());
     scene
 }

@@ -17,7 +17,7 @@ fn spp_of(folder: &Folder, name: &str) -> u32 {
 /// Expects the render that goes on from a checkpoint to write the same file as one made in one go.
 #[track_caller]
 fn assert_resumes(folder: &Folder, flags: &str, checkpoint: &str) {
-    let spp = spp_of(folder, checkpoint).next_multiple_of(1 << 14) + 3;
+    let spp = spp_of(folder, checkpoint).next_multiple_of(1 << 10) + 3;
     let said = folder.succeed(&format!("render room.xml --spp {spp} {flags} --resume -o a.exr")).1;
     assert!(said.contains(&format!("Resuming {checkpoint}")), "{said}");
     folder.succeed(&format!("render room.xml --spp {spp} {flags} --checkpoint whole -o whole.exr --restart"));
@@ -44,6 +44,8 @@ fn each_stopped_render_keeps_a_checkpoint_that_resume_finds() {
     assert!(first[0] == first[1] && folder.path("a.2.checkpoint").exists());
     folder.refuse("render room.xml --size 8x6 --seed 3 -o a.exr --resume", 1, "differs in `sampler.seed`");
     assert_resumes(&folder, "--size 8x6 --seed 1", "a.checkpoint");
+    std::fs::remove_file(folder.path("a.checkpoint")).unwrap();
+    assert_resumes(&folder, "--size 8x6 --seed 2", "a.2.checkpoint");
 }
 
 #[test]

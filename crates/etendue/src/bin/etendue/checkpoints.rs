@@ -56,7 +56,7 @@ impl Checkpoints {
 
     /// Whether a picture has a checkpoint by default.
     pub fn has_default(picture: &Path) -> bool {
-        default_name(picture, 1).exists()
+        !default_numbers(picture).is_empty()
     }
 
     /// Has a session keep the checkpoint of a picture, and resume it if that is asked.
@@ -71,9 +71,9 @@ impl Checkpoints {
             return Ok(keep(path, true)?);
         }
         // Each stopped render has a default file of its own, so that a new one is neither refused nor costs an old one.
-        let taken: Vec<PathBuf> =
-            (1..).map(|number| default_name(picture, number)).take_while(|path| path.exists()).collect();
-        let Some(newest) = taken.last().cloned() else { return Ok(keep(default_name(picture, 1), false)?) };
+        let taken = default_numbers(picture);
+        let Some(&last) = taken.last() else { return Ok(keep(default_name(picture, 1), false)?) };
+        let newest = default_name(picture, last);
         if self.restart {
             return Ok(keep(newest, false)?);
         }
@@ -82,17 +82,24 @@ impl Checkpoints {
             console::warn(&format!(
                 "{newest} holds an earlier render, and is kept; --resume goes on from it, and --restart replaces it"
             ));
-            return Ok(keep(default_name(picture, taken.len() + 1), false)?);
+            return Ok(keep(default_name(picture, last + 1), false)?);
         }
         let mut refusals = Vec::new();
-        for path in taken.into_iter().rev() {
-            match keep(path, frame.is_none()) {
+        for number in taken.into_iter().rev() {
+            match keep(default_name(picture, number), frame.is_none()) {
                 Err(error @ Error::Mismatch { .. }) => refusals.push(error.to_string()),
                 kept => return Ok(kept?),
             }
         }
         Err(Failure::Errors(refusals))
     }
+}
+
+/// Those of the default checkpoints that exist, of which a user may have removed some.
+fn default_numbers(picture: &Path) -> Vec<usize> {
+    const WIDEST_GAP: usize = 100;
+    let next = |after: usize| (after + 1..=after + WIDEST_GAP).find(|&number| default_name(picture, number).exists());
+    std::iter::successors(next(0), |&number| next(number)).collect()
 }
 
 fn default_name(picture: &Path, number: usize) -> PathBuf {
