@@ -81,6 +81,7 @@ pub fn load_with(path: &Path, request: &Request) -> Result<Loaded, Error> {
     let cameras = views.iter().map(|view| view.camera.name.clone()).collect();
     let staging = Staging::begin(&mut scene, views, is_model, only_glows, request)?;
     let overrides = Overrides::apply(&request.overrides, &mut scene)?;
+    staging.make_way(&mut scene.camera);
     let is_requested = |key: &Key| request.environment.is_some() && key.0.starts_with(&["environment".into()]);
     assets.load(&mut scene).map_err(|failure| {
         let invalid = Invalid { key: failure.key.clone(), cause: failure.error.to_string() };

@@ -67,6 +67,16 @@ impl Staging {
         Ok(Self { frame: chosen.is_none(), studio, is_model, only_glows, notes })
     }
 
+    /// A camera that is yet to be placed must not make its `up` invalid by where it waits.
+    pub fn make_way(&self, camera: &mut Camera) {
+        if self.frame
+            && looks_along_up(camera)
+            && let Some(up) = camera.up.try_normalize()
+        {
+            camera.position = camera.look_at + up.any_orthonormal_vector();
+        }
+    }
+
     /// Frames and lights a valid scene, and tells what was done.
     pub fn finish(mut self, scene: &mut Scene, overrides: &Overrides<'_>, file: &Path) -> Result<Vec<String>, Error> {
         let mut vertical = DVec3::Y;
@@ -75,9 +85,13 @@ impl Staging {
         if self.frame {
             // What is lit from within, such as a Cornell box, has dark sides.
             framing::frame(scene, if is_self_lit { framing::HEAD_ON } else { framing::THREE_QUARTERS });
+            let framed_up = scene.camera.up;
             overrides.repeat("camera", scene)?;
-            let sight = scene.camera.look_at - scene.camera.position;
-            if sight.try_normalize().and_then(|sight| sight.cross(scene.camera.up).try_normalize()).is_none() {
+            // What lies flat on the ground is seen from above.
+            if looks_along_up(&scene.camera) {
+                scene.camera.up = framed_up;
+            }
+            if looks_along_up(&scene.camera) {
                 let cause = "no camera can frame the scene: its size is out of range, or it is seen along `camera.up`";
                 return Err(Location::new(file, Position::Whole).error(cause));
             }
@@ -98,6 +112,11 @@ impl Staging {
         }
         Ok(self.notes)
     }
+}
+
+fn looks_along_up(camera: &Camera) -> bool {
+    let sight = (camera.look_at - camera.position).normalize_or_zero();
+    sight.cross(camera.up.normalize_or_zero()).length() < 1e-3
 }
 
 /// The index of the camera with this name or number; none for the framing one.

@@ -68,6 +68,21 @@ fn framing_leaves_out_strays_and_unused_vertices() {
 }
 
 #[test]
+fn framing_takes_any_axis_as_up() {
+    let folder = Folder::new();
+    for up in [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_Z] {
+        let frame = |shape: &str| {
+            let path = folder.write("a.toml", format!("[[objects]]\n{shape} = {{}}"));
+            with_camera(&path, "auto", &[("camera.up", &up.to_string())]).unwrap().scene
+        };
+        let scene = frame("cube");
+        assert_fills(&scene, corners(DVec3::ZERO, DVec3::splat(2.0)));
+        assert!(scene.camera.up == up.as_vec3() && scene.camera.position.as_dvec3().dot(up) > 1.0);
+        assert_fills(&frame("rectangle"), corners(DVec3::ZERO, DVec3::new(2.0, 2.0, 0.0)));
+    }
+}
+
+#[test]
 fn a_flat_model_faces_the_camera() {
     let folder = Folder::new();
     for (turn, normal) in [("x = -90", [0.0, 1.0, 0.0]), ("y = 180", [0.0, 0.0, -1.0]), ("y = 30", [0.5, 0.0, 0.866])] {
