@@ -77,7 +77,11 @@ impl Cpu {
         if let Some(plan) = plan {
             return self.render_rounds(&view, plan, schedule);
         }
-        let work = || schedule.employ(&mut Solo { wave: self.wave(&view), scene: &view, radiance: Vec::new() });
+        // Long enough that draining the wave at a batch's end costs little, unless threads would then have no work.
+        let share = scene.order.len().saturating_mul(schedule.stint.spp) / self.threads.current_num_threads() as u32;
+        let batch_size = share.clamp(columns::CAPACITY as u32, 1 << 16).next_multiple_of(Batch::LONGEST_RUN);
+        let work =
+            || schedule.employ(&mut Solo { wave: self.wave(&view), scene: &view, radiance: Vec::new(), batch_size });
         self.threads.broadcast(|_| work()).into_iter().collect()
     }
 
@@ -120,12 +124,12 @@ struct Solo<'a> {
     wave: wave::Wave<'a>,
     scene: &'a SceneView<'a>,
     radiance: Vec<Rgb>,
+    batch_size: u32,
 }
 
 impl Worker for Solo<'_> {
-    /// Long enough that draining the wave at its end costs little.
     fn batch_size(&self) -> u32 {
-        1 << 16
+        self.batch_size
     }
 
     fn render(&mut self, batch: Batch, go_on: &dyn Fn() -> bool) -> Result<Option<Exposure>, Error> {

@@ -4,7 +4,7 @@ use super::{Film, Share, Spread, Sums};
 use crate::{Error, Shard};
 
 /// Joins shards one at a time, so that memory does not grow with their number. Their order changes only the rounding.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Merger {
     /// The sums so far, with the share of the first shard.
     film: Option<Film>,
