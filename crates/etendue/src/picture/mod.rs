@@ -62,7 +62,10 @@ impl Picture {
     }
 
     /// The picture with the denoiser's pixels, and a note of that among its settings.
-    pub(crate) fn denoised(&self, pixels: Vec<[f32; 3]>) -> Self {
+    ///
+    /// # Panics
+    /// If they are not as many.
+    pub fn denoised(&self, pixels: Vec<[f32; 3]>) -> Self {
         let settings = self.settings.as_ref().map(|json| json.replacen('{', r#"{"denoised":true,"#, 1));
         Self { layers: self.layers.clone(), settings, ..self.with_pixels(pixels) }
     }

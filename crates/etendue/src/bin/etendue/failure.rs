@@ -1,7 +1,5 @@
 //! The ways a command ends badly, and their exit statuses.
 
-use std::process::ExitCode;
-
 use crate::{console, interrupt};
 
 /// Why a command did not finish.
@@ -30,14 +28,14 @@ impl Failure {
     }
 
     /// Prints it, and gives the exit status.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         let (messages, status) = match self {
             Self::Errors(messages) => (messages, 1),
             Self::Usage(message) => (vec![message], 2),
             Self::Interrupted => (Vec::new(), interrupt::STATUS),
         };
         messages.iter().for_each(|message| console::error(message));
-        ExitCode::from(status)
+        status
     }
 }
 

@@ -36,7 +36,7 @@ use failure::Failure;
 
 /// A fast physically based Monte Carlo renderer.
 #[derive(Parser)]
-#[command(version, max_term_width = 110)]
+#[command(name = "etendue", version, max_term_width = 110)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -78,7 +78,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    command(std::env::args_os()).into()
+}
+
+/// Runs the command, once in a process, and gives its exit status. The Python package calls this too.
+pub fn command(words: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
+    run(Arguments::parse_from(words)).map_or_else(Failure::report, |()| 0)
 }
 
 fn run(arguments: Arguments) -> Result<(), Failure> {
