@@ -47,7 +47,7 @@ def evaluate(scene: Any, view_layer: Any, notes: Notes, animation: bool = False)
         decoy.frame_float = scene.frame_float
         copy.render.engine = Translator.bl_idname
         copy.render.use_compositing = copy.render.use_sequencer = copy.render.use_multiview = False
-        copy.render.use_freestyle = False
+        copy.render.use_freestyle = copy.render.use_persistent_data = False
         for layer in copy.view_layers:
             layer.use = layer.name == view_layer.name
         with bpy.context.temp_override(scene=decoy, view_layer=decoy.view_layers[0]):

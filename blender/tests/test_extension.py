@@ -1,10 +1,14 @@
-"""The zip, as a user installs it. `ETENDUE_WHEEL` names the wheel to bundle."""
+"""The zip, as a user installs it. `ETENDUE_WHEEL` may name a real wheel to bundle."""
 
 import os
+import re
 import subprocess
 import sys
+import sysconfig
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
+from zipfile import ZipFile
 
 import bpy
 import pytest
@@ -33,11 +37,22 @@ assert "ETENDUE" not in bpy.types.DATA_PT_lens.COMPAT_ENGINES
 """
 
 
+def debug_wheel(folder):
+    """Of the package that the other tests import, so that the renderer is not compiled again."""
+    package = Path(find_spec("etendue").origin).parent
+    tag = f"cp311-abi3-{re.sub('[-.]', '_', sysconfig.get_platform())}"
+    with ZipFile(folder / f"etendue-0-{tag}.whl", "w") as wheel:
+        for file in (*package.glob("*.py"), *package.glob("_native.*")):
+            wheel.write(file, f"etendue/{file.name}")
+        wheel.writestr("etendue-0.dist-info/RECORD", "".join(f"{name},,\n" for name in wheel.namelist()))
+    return wheel.filename
+
+
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
-    wheel = ["--wheel", os.environ["ETENDUE_WHEEL"]] if "ETENDUE_WHEEL" in os.environ else []
+    wheel = os.environ.get("ETENDUE_WHEEL") or debug_wheel(tmp_path_factory.mktemp("wheel"))
     folder = tmp_path_factory.mktemp("zip")
-    subprocess.run([sys.executable, ROOT / "blender/build.py", "--output", folder, *wheel], check=True)
+    subprocess.run([sys.executable, ROOT / "blender/build.py", "--output", folder, "--wheel", wheel], check=True)
     (path,) = folder.iterdir()
     return path
 

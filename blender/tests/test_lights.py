@@ -93,3 +93,9 @@ def test_the_sun_of_a_baked_sky(stage, tmp_path):
     stage.etendue.bake_size = 64
     studio.world(lambda n: n.Background({0: n.TexSky(sun_size=0.25, sun_intensity=100, sun_elevation=0.8), 1: 1}))
     pictures.assert_alike(*pictures.both(tmp_path))
+
+
+def test_a_softbox_beside_the_view_shows_in_a_mirror(stage, tmp_path):
+    studio.primitive("uv_sphere", studio.material(lambda n: n.BsdfAnisotropic({"Roughness": 0})), True, radius=1.5)
+    studio.light("AREA", (0, 0, 4), energy=200, size=5)
+    pictures.assert_alike(*pictures.both(tmp_path))

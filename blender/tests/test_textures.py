@@ -1,5 +1,7 @@
 """Each expression is the emission of a square, so that the pictures show its values."""
 
+from functools import reduce
+
 import bpy
 import numpy as np
 import pytest
@@ -117,6 +119,7 @@ BAKED = {
     "curves": curves,
     "group": lambda n: group(n, picture(n)),
     "other_space": lambda n: picture(n, source=image(lambda u, v: np.add(gradient(u, v), 1) / 2, space="Display P3")),
+    "deep": lambda n: reduce(lambda inner, _: blend(n, "MULTIPLY", 0.9, (1, 1, 0.9), inner), range(9), picture(n)),
     "blackbody": lambda n: n.Blackbody({0: 2500}),
     "noise": noise,
     "noise_without_uvs": lambda n: noise(n, mapping(n, "Object")),

@@ -7,11 +7,12 @@ from ..baking.oven import Oven
 from ..native import Array, Table, Texture, picture, transform
 from ..notes import Notes
 from . import coordinates
-from .arithmetic import as_blend, each, grey, is_all
+from .arithmetic import as_blend, each, grey, is_all, mix
 from .graph import SOURCES, Constant, Link, Node, Value, is_uniform, source, triple, upstream
 from .images import LINEAR, Image, compact
 
-MAX_DEPTH = 5
+# The format allows 8 levels of textures and 8 sets of UVs. A clipped image takes a level, and the atlas a set.
+MAX_DEPTH = 7
 MAX_UV_SETS = 7
 WRAPS = {"REPEAT": "repeat", "MIRROR": "mirror", "EXTEND": "clamp", "CLIP": "clamp"}
 # One white pixel in a black frame.
@@ -128,10 +129,8 @@ class Textures:
             first, second, weight = part(blend.first), part(blend.second), part(blend.factor, 1.0)
             return {"type": "mix", "first": first, "second": second, "weight": weight}
         if blend and blend.mode == "MULTIPLY":
-            first, second = part(blend.first, np.inf), part(blend.second, np.inf)
-            if not is_all(blend.factor, 1.0):
-                second = {"type": "mix", "first": 1.0, "second": second, "weight": part(blend.factor, 1.0)}
-            return {"type": "product", "first": first, "second": second}
+            factor = mix(blend.factor, 1.0, blend.second)
+            return {"type": "product", "first": part(blend.first, np.inf), "second": part(factor, np.inf)}
         return None
 
     def checkerboard(self, node: Node) -> Table | None:

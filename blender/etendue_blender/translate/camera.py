@@ -25,15 +25,15 @@ class View:
     # The left, bottom, right and top of the picture there, at a depth of 1.
     window: Array
 
-    def may_see(self, center: Array, radius: float) -> bool:
-        """Whether a ball may be in the picture."""
-        x, y, z, _ = self.to_camera @ [*center, 1]
+    def may_see(self, points: Array, radius: float) -> bool:
+        """False if balls around the points, each a row (x, y, z, 1), all lie beyond one side of the view."""
+        x, y, z, _ = self.to_camera @ points.T
         reach = radius + self.table["aperture_radius"] * (1 + abs(z) / self.table["focus_distance"])
         outside = np.array([-x, -y, x, y])
-        edges = self.window * [-1, -1, 1, 1]
+        edges = (self.window * [-1, -1, 1, 1])[:, np.newaxis]
         is_flat = self.table["type"] == "orthographic"
         distances = outside - edges if is_flat else (outside + edges * z) / np.hypot(1, edges)
-        return bool(z < radius and (distances < reach).all())
+        return bool((z < radius).any() and (distances < reach).any(axis=1).all())
 
 
 def active(depsgraph: Any, frame: int) -> Any:

@@ -14,12 +14,13 @@ from .timeline import Poses, Timeline
 
 
 def is_in_view(lamp: Lamp, matrix: Array, view: View) -> bool:
-    center, radius = matrix[:3, 3], math.hypot(*lamp.size) / 2
+    width, height = lamp.size
     if lamp.kind != "AREA":
-        return view.may_see(center, lamp.size[0] / 2)
+        return view.may_see(matrix.T[3:], width / 2)
     is_flat = view.table["type"] == "orthographic"
-    to_camera = np.subtract(view.table["position"], view.table["look_at"] if is_flat else center)
-    return bool(to_camera @ matrix[:3, 2] < 0) and view.may_see(center, radius)
+    to_camera = np.subtract(view.table["position"], view.table["look_at"] if is_flat else matrix[:3, 3])
+    corners = np.array([[x * width, y * height, 0, 1] for x in (-0.5, 0.5) for y in (-0.5, 0.5)])
+    return bool(to_camera @ matrix[:3, 2] < 0) and view.may_see(corners @ matrix.T, 0)
 
 
 def surface(lamp: Lamp) -> tuple[Table, Array]:
