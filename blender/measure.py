@@ -61,7 +61,7 @@ def speed(folder: Path) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--width", type=int, default=256, help="a multiple of 32")
-    parser.add_argument("--spp", type=int, default=256)
+    parser.add_argument("--spp", type=int, default=128)
     parser.add_argument("--keep", type=Path, default=Path("target/blender"), help="the folder for what it writes")
     options = parser.parse_args()
     folder = options.keep.resolve()

@@ -64,7 +64,8 @@ class Mesh:
         name = name or self.default_uv_map
         if name in self.uv_maps:
             return self.stored(name)
-        return np.zeros((len(self.corner_vertices), 2), np.float32)
+        other = self.attribute(name)
+        return np.zeros((len(self.corner_vertices), 2), np.float32) if other is None else other[:, :2]
 
     def attribute(self, name: str) -> Array | None:
         """As RGBA, whatever its type and domain."""

@@ -88,3 +88,13 @@ def test_a_change_without_a_keyframe_survives(stage, tmp_path):
     pictures.exported(tmp_path, animation=True)
     bpy.context.view_layer.update()
     assert (stage.frame_current, cube.location.z, cube.matrix_world[2][3]) == (2, 7, 7)
+
+
+def test_rigid_bodies(stage, tmp_path):
+    stage.render.fps = 6
+    primitive("cube", studio.glowing(), location=(0, 0, 2))
+    bpy.ops.rigidbody.object_add()
+    bpy.ops.ptcache.bake_all()
+    stage.frame_set(4)
+    pictures.assert_alike(*pictures.both(tmp_path))
+    assert len(assert_frames_agree(stage, tmp_path, [5])["objects"][1]["keyframes"]) == 5

@@ -14,9 +14,6 @@ from studio import assign, primitive
 
 # Caches, bulk and the interface. Reading the paint tools' slots crashes Blender 4.2.
 UNREAD = {"rna_type", "depsgraph", "pixels", "loops", "edges", "screens", "workspaces", "window_managers", "tool_slots"}
-if bpy.app.version < (5, 0):
-    # Its `Scene.copy` counts each object's new user twice. The count is not saved.
-    UNREAD.add("users")
 
 
 def export(path, **options):
@@ -47,8 +44,15 @@ def state(struct, seen, path=""):
             yield f"{path}.{key}", str(value[:] if getattr(about, "is_array", False) else value)
 
 
-def test_leaves_the_blend_file_as_it_was(scene, tmp_path):
-    scenes.materials(scene)
+@pytest.mark.parametrize("has_render", [False, True])
+def test_leaves_the_blend_file_as_it_was(scene, tmp_path, has_render):
+    if has_render and bpy.app.version < (5, 0):
+        pytest.xfail("its `Scene.copy` counts each object's new user twice")
+    if has_render:
+        pictures.by_blender(tmp_path)
+        scenes.instances(scene)
+    else:
+        scenes.materials(scene)
     assign(scene, frame_end=2)
     bpy.context.view_layer.update()
     # Reading a property can create it.
@@ -58,8 +62,11 @@ def test_leaves_the_blend_file_as_it_was(scene, tmp_path):
     assert dict(state(bpy.data, set())) == before
 
 
-def test_keeps_the_last_render(scene, tmp_path):
+@pytest.mark.parametrize("has_physics", [False, True])
+def test_keeps_the_last_render(scene, tmp_path, has_physics):
     primitive("cube", studio.glowing())
+    if has_physics:
+        bpy.ops.rigidbody.object_add()
     rendered = pictures.by_blender(tmp_path)
     export(tmp_path / "scene.toml")
     bpy.data.images["Render Result"].save_render(str(tmp_path / "after.exr"))

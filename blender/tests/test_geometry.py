@@ -41,6 +41,7 @@ def test_takes_the_current_view_layer(scene):
     layer = scene.view_layers.new("Without")
     layer.layer_collection.children["Extra"].exclude = True
     assert len(native(scene)["instances"]) == 2
+    layer.use = False
     assert "instances" not in evaluate(scene, layer, Notes())
 
 

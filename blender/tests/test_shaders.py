@@ -1,5 +1,6 @@
 """Each shader is on a ball, under a sky that is brighter to one side."""
 
+import bpy
 import numpy as np
 import pytest
 
@@ -74,6 +75,9 @@ BALLS = {
     "coat": principled(Coat_Weight=1),
     "alpha": principled(Alpha=0.4, Emission_Color=BLUE, Emission_Strength=0.3),
 }
+if hasattr(bpy.types, "ShaderNodeBsdfMetallic"):
+    BALLS["metallic"] = lambda n: n.BsdfMetallic()
+    BALLS["conductor"] = lambda n: n.BsdfMetallic(fresnel_type="PHYSICAL_CONDUCTOR")
 # On squares, where only the relief makes one point differ from another.
 RELIEFS = {
     "normal_map": lambda n: matte(n, Normal=normals(n)),

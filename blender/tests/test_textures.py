@@ -100,6 +100,7 @@ NATIVE = {
     "texture_mapping": lambda n: picture(n, mapping(n, vector_type="TEXTURE")),
     "vector_mapping": lambda n: picture(n, mapping(n, vector_type="VECTOR")),
     "second_uv_map": lambda n: blend(n, "MULTIPLY", 1, picture(n), picture(n, n.UVMap(uv_map="Second"))),
+    "attribute_as_uvs": lambda n: picture(n, n.Attribute(attribute_name="Points").outputs["Vector"]),
     "alpha_unused": lambda n: picture(n, source=image(fading)),
     "alpha_used": uses_alpha,
     "float_alpha_used": lambda n: uses_alpha(n, floats=True),

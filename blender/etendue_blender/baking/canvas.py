@@ -9,8 +9,8 @@ from ..native import Array, Table
 from ..shading.graph import Link, upstream
 from .oven import Oven, describe
 
-# Stands for the UVs that are made for baking, since a mesh's own may overlap or be missing. No UV map has this name.
-ATLAS = "\0atlas"
+# Stands for the UVs that are made for baking, since a mesh's own may overlap or be missing.
+ATLAS = "Etendue's atlas"
 
 
 class Canvas:

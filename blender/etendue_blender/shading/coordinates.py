@@ -11,7 +11,7 @@ from .graph import Link, Node, Triple, Value, triple
 
 @dataclass
 class Coordinates:
-    # "UV", "Generated" or "Object".
+    # "UV", "Attribute", "Generated" or "Object".
     origin: str
     matrix: Array
     # Empty for the mesh's default one.
@@ -37,6 +37,9 @@ def coordinates(value: Value) -> Coordinates | None:
     node = value.node
     if node.kind == "UVMap":
         return Coordinates("UV", np.eye(4), node.settings["uv_map"])
+    if node.kind == "Attribute" and value.output == "Vector" and node.settings["attribute_name"]:
+        # That is how geometry nodes hand over their UVs.
+        return Coordinates("Attribute", np.eye(4), node.settings["attribute_name"])
     if node.kind == "TexCoord" and value.output in ("UV", "Generated", "Object"):
         is_foreign = value.output == "Object" and "object" in node.settings
         return None if is_foreign else Coordinates(value.output, np.eye(4))
@@ -61,4 +64,7 @@ def of_texture(node: Node) -> Coordinates | None:
 def of_image(node: Node) -> Coordinates | None:
     """Those of an Image Texture node, if it lies flat on a UV map."""
     found = of_texture(node)
-    return found if found and found.origin == "UV" and node.settings["projection"] == "FLAT" else None
+    if found is None or node.settings["projection"] != "FLAT":
+        return None
+    # Only the x and y of an attribute reach the renderer.
+    return found if found.origin == "UV" or (found.origin == "Attribute" and not found.matrix[:2, 2].any()) else None

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..native import Table
 from .arithmetic import each, is_all, times
-from .graph import Node, Value
+from .graph import Constant, Node, Value
 from .principled import mixed
 from .textures import Textures
 
@@ -37,6 +37,12 @@ def regains_light(node: Node) -> bool:
     return node.settings["distribution"] == "MULTI_GGX" and not is_smooth
 
 
+def regained(reflectance: Constant, roughness: float) -> Constant:
+    """The factor by which further bounces scale the lobe (Turquin 2019), here for the mean view."""
+    missing = 1 - ggx_albedo(min(roughness, 1.0) ** 2)
+    return each(lambda channel: 1 / (1 - min(channel, 1.0) * missing), reflectance)
+
+
 def note_anisotropy(node: Node, textures: Textures) -> None:
     if not is_all(node.inputs["Anisotropy"], 0.0):
         textures.notes.about("node", node.name).add("Anisotropy is left out")
@@ -49,9 +55,7 @@ def glossy(node: Node, gain: float, textures: Textures) -> Table:
     if regains_light(node):
         if not (isinstance(roughness, float) and isinstance(color, float | tuple)):
             return metal(textures.color(times(color, gain)), textures.share(roughness))
-        # The lobe is scaled by the series of further bounces (Turquin 2019), here for the mean view.
-        missing = 1 - ggx_albedo(min(roughness, 1.0) ** 2)
-        color = each(lambda channel: channel / (1 - min(channel, 1.0) * missing), color)
+        color = times(color, regained(color, roughness))
     return {"type": "conductor", "color": textures.color(times(color, gain)), **facets(node, textures)}
 
 
@@ -64,11 +68,16 @@ def metallic(node: Node, gain: float, textures: Textures) -> Table:
     if node.settings["fresnel_type"] == "F82":
         color = textures.color(times(node.inputs["Base Color"], gain))
         return metal(color, textures.share(node.inputs["Roughness"]))
-    constants = {"eta": textures.color(node.inputs["IOR"]), "k": textures.color(node.inputs["Extinction"])}
-    if any(isinstance(value, dict) for value in constants.values()):
-        textures.notes.about("node", node.name).add("IOR and Extinction cannot vary over a surface")
+    eta, k, roughness = (node.inputs[name] for name in ("IOR", "Extinction", "Roughness"))
+    if not (isinstance(eta, float | tuple) and isinstance(k, float | tuple)):
+        textures.notes.about("node", node.name).add("only plain numbers are carried as IOR and Extinction")
         return metal(0.8 * gain, textures.share(node.inputs["Roughness"]))
-    return {"type": "conductor", "metal": constants, "color": gain, **facets(node, textures)}
+    factor: Value = gain
+    if regains_light(node) and isinstance(roughness, float):
+        head_on = each(lambda n, k: ((n - 1) ** 2 + k**2) / ((n + 1) ** 2 + k**2), eta, k)
+        factor = times(gain, regained(head_on, roughness))
+    constants = {"eta": textures.color(eta), "k": textures.color(k)}
+    return {"type": "conductor", "metal": constants, "color": textures.color(factor), **facets(node, textures)}
 
 
 def glass(node: Node, gain: float, textures: Textures) -> Table:

@@ -135,7 +135,7 @@ class Textures:
 
     def checkerboard(self, node: Node) -> Table | None:
         place, scale = coordinates.of_texture(node), node.inputs["Scale"]
-        if place is None or not isinstance(scale, float):
+        if place is None or place.origin == "Attribute" or not isinstance(scale, float):
             return None
         # Like Cycles, this moves the cells a little, so that a face between two layers lies in one of them.
         cells = np.diag([*triple(scale * (1 - 2e-5)), 1.0]) @ place.matrix

@@ -37,8 +37,8 @@ def shape(mesh: Mesh, triangles: Array, look: Look) -> Table:
         columns["normals"] = mesh.normals.take(corners, axis=0)
     # The default UVs come along even if unused, for whoever edits the material afterwards.
     for index, name in enumerate(look.uv_maps or [""] * bool(mesh.uv_maps)):
-        is_atlas = name == ATLAS and look.atlas is not None
-        columns[index or "uvs"] = np.asarray(look.atlas) if is_atlas else mesh.uvs(name).take(corners, axis=0)
+        atlas = look.atlas if name == ATLAS else None
+        columns[index or "uvs"] = mesh.uvs(name).take(corners, axis=0) if atlas is None else atlas
     if look.color_attribute is not None:
         colors = mesh.attribute(look.color_attribute or mesh.default_colors)
         columns["colors"] = np.zeros((len(corners), 4), np.float32) if colors is None else colors[corners].clip(min=0)

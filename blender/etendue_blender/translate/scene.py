@@ -61,6 +61,8 @@ def translate(engine: Any, depsgraph: Any, notes: Notes, animation: bool = False
         native["animation"] = {"fps": fps, "frame": shown, "shutter": timeline.shutter}
     if animation:
         note_animated_nodes(depsgraph, notes)
+        if scene.rigidbody_world and not scene.rigidbody_world.point_cache.is_baked:
+            notes.add("rigid bodies are not baked, so they move only in the frames that have been played")
     return {key: value for key, value in native.items() if value}
 
 

@@ -30,7 +30,7 @@ def environment_map(color: Value) -> Table | None:
     if node is None or node.settings["projection"] != "EQUIRECTANGULAR" or not node.settings["image"].is_native:
         return None
     place = coordinates.of_texture(node)
-    if place is None or place.origin == "UV" or place.matrix[:3, 3].any():
+    if place is None or place.origin not in ("Generated", "Object") or place.matrix[:3, 3].any():
         return None
     lookup = np.eye(4)
     lookup[:3, :3] = place.matrix[:3, :3] / (np.linalg.norm(place.matrix[:3, 0]) or 1.0)
