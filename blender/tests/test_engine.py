@@ -20,6 +20,17 @@ def scene(scene):
     return scene
 
 
+def intercept(monkeypatch, **methods):
+    """Blender looks its own methods up before a class's, so the engine is given a stand-in for `self`."""
+    render = Engine.render
+
+    def intercepted(engine, depsgraph):
+        forward = {"__getattr__": lambda _, name: getattr(engine, name), "converge": Engine.converge}
+        render(type("StandIn", (), forward | methods)(), depsgraph)
+
+    monkeypatch.setattr(Engine, "render", intercepted)
+
+
 def test_gives_the_picture_of_the_exported_file(scene, tmp_path):
     scenes.materials(scene)
     assign(scene.etendue, samples=8, seed=5, integrator="bdpt", limit_bounces=True, max_bounces=2, bake_size=32)
@@ -42,33 +53,38 @@ def test_transparent_film_and_render_region(scene, tmp_path, is_cropped):
 
 def test_shows_the_picture_converging_and_stops_on_escape(scene, tmp_path, monkeypatch):
     reference = pictures.by_blender(tmp_path)
-    shown = []
+    shown, fractions = [], []
 
     def update_result(_, result):
         shown.append(np.array(result.layers[0].passes["Combined"].rect[:]).reshape(reference.shape)[::-1])
 
-    monkeypatch.setattr(Engine, "update_result", update_result, raising=False)
-    monkeypatch.setattr(Engine, "test_break", lambda _: len(shown) >= 2, raising=False)
-    # Without the key, this would take days.
-    scene.etendue.samples = 2**31 - 1
+    intercept(
+        monkeypatch,
+        update_result=update_result,
+        update_progress=lambda _, fraction: fractions.append(fraction),
+        test_break=lambda _: len(shown) >= 2,
+    )
+    scene.etendue.samples = 500_000
     final = pictures.by_blender(tmp_path)
+    assert len(shown) == 2 and 0 < fractions[-1] < 1
     assert not np.array_equal(shown[0], shown[1])
     assert all(pictures.difference(each, reference, side=4) < 0.05 for each in [*shown, final])
 
 
 def test_escape_stops_a_bake(scene, tmp_path, monkeypatch):
     studio.primitive("cube", studio.material(lambda n: n.TexNoise()))
-    started = tmp_path / "started"
+    started, rendered = tmp_path / "started", []
     monkeypatch.setattr("etendue_blender.baking.process.command", lambda _: ["dd", f"of={started}"])
-    monkeypatch.setattr(Engine, "test_break", lambda _: started.exists(), raising=False)
-    assert not pictures.by_blender(tmp_path)[..., :3].any()
+    intercept(monkeypatch, test_break=lambda _: started.exists(), converge=lambda *_: rendered.append(True))
+    assert bpy.ops.render.render() == {"FINISHED"}
+    assert started.exists() and not rendered
 
 
-def test_reports_errors_and_what_it_cannot_carry(scene):
+def test_reports_errors_and_what_it_cannot_carry(scene, tmp_path):
     bpy.context.object.visible_shadow = False
     assign(scene.render, resolution_x=65536, resolution_y=4)
     with pytest.raises(RuntimeError, match=r"width.*65535"):
-        bpy.ops.render.render()
+        pictures.by_blender(tmp_path)
     assert Engine.latest_notes == ['Object "Suzanne": it cannot be hidden from shadow rays']
 
 

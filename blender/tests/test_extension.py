@@ -26,7 +26,9 @@ bpy.ops.extensions.package_install_files(filepath=zip_file, repo="user_default",
 scene = bpy.context.scene
 scene.render.engine, scene.render.resolution_percentage, scene.etendue.samples = "ETENDUE", 2, 4
 nodes, links = bpy.data.materials["Material"].node_tree.nodes, bpy.data.materials["Material"].node_tree.links
-links.new(nodes.new("ShaderNodeBlackbody").outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
+ember = nodes.new("ShaderNodeBlackbody")
+ember.inputs[0].default_value = 1500
+links.new(ember.outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
 scene.render.filepath, scene.render.image_settings.file_format = folder + "/engine.exr", "OPEN_EXR"
 bpy.ops.render.render(write_still=True)
 assert sys.modules["etendue"].__file__.startswith(folder)
