@@ -30,7 +30,7 @@ class Engine(bpy.types.RenderEngine):
     def render(self, depsgraph: Any) -> None:
         # The exporter works without the package.
         try:
-            import etendue  # type: ignore[import-not-found, unused-ignore]
+            import etendue
         except ImportError as error:
             self.report({"ERROR"}, f"Etendue's renderer cannot be loaded. Is this the zip for your system? ({error})")
             return

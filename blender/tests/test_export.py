@@ -2,6 +2,8 @@
 
 import errno
 import os
+import re
+from pathlib import Path
 
 import bpy
 import pytest
@@ -14,6 +16,8 @@ from studio import assign, primitive
 
 # Caches, bulk and the interface. Reading the paint tools' slots crashes Blender 4.2.
 UNREAD = {"rna_type", "depsgraph", "pixels", "loops", "edges", "screens", "workspaces", "window_managers", "tool_slots"}
+# Deprecated.
+UNREAD.add("use_nodes")
 
 
 def export(path, **options):
@@ -71,6 +75,15 @@ def test_keeps_the_last_render(scene, tmp_path, has_physics):
     export(tmp_path / "scene.toml")
     bpy.data.images["Render Result"].save_render(str(tmp_path / "after.exr"))
     assert (pictures.load(tmp_path / "after.exr") == rendered).all()
+
+
+def test_the_manuals_example(scene, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/blender.md").read_text("utf-8")
+    (example,) = re.findall(r"^    (bpy\..*)", manual, re.MULTILINE)
+    primitive("cube", studio.glowing())
+    monkeypatch.chdir(tmp_path)
+    assert eval(example) == {"FINISHED"}
+    assert pictures.by_command(tmp_path / "room.toml", "--set=animation.frame=250")[16, 24, 0] == pytest.approx(1)
 
 
 def test_any_name_is_safe(scene, tmp_path):

@@ -44,7 +44,7 @@ def debug_wheel(folder):
     package = Path(find_spec("etendue").origin).parent
     tag = f"cp311-abi3-{re.sub('[-.]', '_', sysconfig.get_platform())}"
     with ZipFile(folder / f"etendue-0-{tag}.whl", "w") as wheel:
-        for file in (*package.glob("*.py"), *package.glob("_native.*")):
+        for file in (*package.glob("*.py"), *package.glob("_native.*so")):
             wheel.write(file, f"etendue/{file.name}")
         wheel.writestr("etendue-0.dist-info/RECORD", "".join(f"{name},,\n" for name in wheel.namelist()))
     return wheel.filename

@@ -29,7 +29,7 @@ def coefficients(shader: Value, oven: Oven, notes: Notes) -> Array:
     absorption = (1 - color).clip(min=0) * (1 - np.sqrt(given("Absorption Color").clip(0, 1)))
     scattering = nothing if node.kind == "VolumeAbsorption" else color
     rows = [nothing if node.kind == "VolumeScatter" else absorption, scattering, scattering * given("Anisotropy")]
-    return np.array(rows) * density
+    return np.array([row * density for row in rows])
 
 
 def medium(shader: Value, oven: Oven, notes: Notes) -> Table | None:
