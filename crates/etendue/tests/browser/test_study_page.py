@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 CRATE = Path(__file__).resolve().parents[2]
 MARKUP = "</script><img src=x onerror=alert(1)> &amp; {study}"
@@ -31,14 +31,6 @@ def study(etendue, folder, *arguments):
 def results(etendue, tmp_path_factory):
     variants = ["path", f'integrator.max_bounces=0 label="{MARKUP}"', "film.filter=box"]
     return study(etendue, tmp_path_factory.mktemp("study"), *variants, "--size", "96x64", "--spp", "32")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "chromium is not on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

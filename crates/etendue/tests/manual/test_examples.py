@@ -109,12 +109,13 @@ def test_commands_run_in_their_order(etendue, props, tmp_path, page, request):
             shard = f"render scenes/cornell.toml {SIZE} --shard 0/16 --checkpoint cornell.farm/shard-0.checkpoint"
             subprocess.run([*etendue, *shard.split()], cwd=folder, check=True)
         line, home = f"exec {shlex.join(map(str, etendue))} {command}", {**os.environ, "HOME": str(folder)}
-        with subprocess.Popen(["bash", "-c", line], cwd=folder, env=home, stderr=subprocess.PIPE, text=True) as process:
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        with subprocess.Popen(["bash", "-c", line], cwd=folder, env=home, **pipes) as process:
             if command.startswith("view "):
-                assert any("http://127.0.0.1:" in said for said in process.stderr), command
+                assert any("http://127.0.0.1:" in said for said in process.stdout), command
                 process.terminate()
             else:
-                said = process.stderr.read()
+                said = process.stdout.read()
                 assert process.wait() == 0, f"{command}: {said}"
 
 

@@ -27,6 +27,7 @@ mod take;
 mod trace_pixel;
 mod updates;
 mod values;
+mod view;
 
 use std::process::ExitCode;
 
@@ -56,6 +57,8 @@ enum Command {
     Merge(merge::Arguments),
     /// Spread a render over a Slurm cluster
     Farm(Box<farm::Arguments>),
+    /// Explore a scene in the browser, and see each edit of its files
+    View(view::interactive::Arguments),
     /// Describe a scene and its acceleration structure
     Info(info::Arguments),
     /// Write a scene of any format as a native one, with its meshes and textures
@@ -94,6 +97,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::Render(arguments) => render::run(*arguments),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Farm(arguments) => farm::run(*arguments),
+        Command::View(arguments) => view::interactive::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Schema => console::result(&format!("{:#}", etendue::Scene::schema())),

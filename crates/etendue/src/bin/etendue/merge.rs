@@ -68,5 +68,5 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if arguments.denoise && !Denoiser::GUIDES.iter().all(|guide| film.layers().contains(guide)) {
         console::warn("the shards were rendered without --denoise, so fine detail will blur for lack of its guides");
     }
-    pictures::write(&film, &arguments.outputs, film.layers(), denoiser.as_ref())
+    pictures::write(&film, &arguments.outputs, film.layers(), denoiser.as_ref()).map(drop)
 }

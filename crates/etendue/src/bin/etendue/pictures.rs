@@ -64,17 +64,27 @@ pub fn denoiser(is_wanted: bool, paths: &[PathBuf]) -> Result<Option<Denoiser>, 
 }
 
 /// Writes the last pictures of a render, with these of its layers. The raw ones are safe before the denoiser starts.
-pub fn write(film: &Film, paths: &[PathBuf], layers: &[Layer], denoiser: Option<&Denoiser>) -> Result<(), Failure> {
+///
+/// Gives the denoised picture, if there is one.
+pub fn write(
+    film: &Film,
+    paths: &[PathBuf],
+    layers: &[Layer],
+    denoiser: Option<&Denoiser>,
+) -> Result<Option<Picture>, Failure> {
     if paths.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     let save = |picture: Picture, paths: &[PathBuf]| {
         let picture = picture.keeping(layers);
-        outputs::write_all(paths, |path| picture.save(path))
+        outputs::write_all(paths, |path| picture.save(path)).map(|()| picture)
     };
     let picture = Picture::from(film);
-    let Some(denoiser) = denoiser else { return save(picture, paths) };
-    let kept = save(picture.clone(), &Vec::from_iter(paths.iter().map(|path| raw(path))));
+    let Some(denoiser) = denoiser else { return save(picture, paths).map(|_| None) };
+    let kept = save(picture.clone(), &Vec::from_iter(paths.iter().map(|path| raw(path)))).map(drop);
     console::status("Denoising");
-    Failure::both(kept, denoiser.apply(&picture).map_err(Failure::from).and_then(|denoised| save(denoised, paths)))
+    match denoiser.apply(&picture).map_err(Failure::from).and_then(|denoised| save(denoised, paths)) {
+        Ok(denoised) => kept.map(|()| Some(denoised)),
+        Err(failure) => Failure::both(kept, Err(failure)).map(|()| None),
+    }
 }

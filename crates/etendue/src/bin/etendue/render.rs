@@ -14,6 +14,7 @@ use crate::sequence::Sequence;
 use crate::settings::{Budget, Settings};
 use crate::take::{Plan, Take};
 use crate::updates::Updates;
+use crate::view::Viewing;
 use crate::{console, interrupt, outputs, trace_pixel, values};
 
 #[derive(clap::Args)]
@@ -52,6 +53,8 @@ pub struct Arguments {
     settings: Settings,
     #[command(flatten)]
     pub frames: Frames,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 impl Arguments {
@@ -114,18 +117,16 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
         job.renderer.device().description,
     ));
     let (checkpoints, updates, layers) = (&arguments.checkpoints, &arguments.updates, Aov::layers(&arguments.aov));
-    let plan = &Plan { goal, checkpoints, updates, inputs, layers, denoiser };
     let (pictures, writes_pictures) = (&arguments.pictures(tag), arguments.writes_pictures());
-    match arguments.frames.range() {
-        Some(frames) => Sequence { frames, plan, pictures, writes_pictures, stats: arguments.stats.as_ref() }.run(job),
-        None => render_one(
-            &arguments,
-            job,
-            plan,
-            &Take { title: "Rendering", frame: None, names: pictures, writes_pictures },
-            pyramid,
-        ),
-    }
+    arguments.viewing.around(&arguments.scene, |viewer| {
+        let goal = Goal { measure_noise: viewer.is_some(), ..goal };
+        let plan = &Plan { goal, checkpoints, updates, inputs, layers, denoiser, viewer };
+        if let Some(frames) = arguments.frames.range() {
+            return Sequence { frames, plan, pictures, writes_pictures, stats: arguments.stats.as_ref() }.run(job);
+        }
+        let take = Take { title: "Rendering", frame: None, names: pictures, writes_pictures };
+        render_one(&arguments, job, plan, &take, pyramid)
+    })
 }
 
 /// A render whose scene and outputs are checked.

@@ -12,6 +12,7 @@ use crate::job::{self, Job};
 use crate::progress::Meter;
 use crate::stats::Stats;
 use crate::updates::Updates;
+use crate::view::Viewer;
 use crate::{console, outputs, pictures};
 
 /// A finished render that took less is quicker made again than its checkpoint is worth keeping.
@@ -27,6 +28,7 @@ pub struct Plan<'a> {
     /// Those of the goal's that are written.
     pub layers: Vec<Layer>,
     pub denoiser: Option<Denoiser>,
+    pub viewer: Option<&'a Viewer>,
 }
 
 /// One picture.
@@ -59,6 +61,7 @@ impl Take<'_> {
             console::status(&format!("There is no {} to resume, so the render starts afresh", kept.path.display()));
         }
 
+        plan.viewer.inspect(|viewer| viewer.begin(self.title, job));
         let started = Instant::now();
         let state = self.sample(&mut session, plan)?;
         let (seconds, film) = (started.elapsed().as_secs_f64(), session.film());
@@ -72,6 +75,7 @@ impl Take<'_> {
             self.frame.map_or(String::new(), |_| format!("{}. ", self.title)),
             stats.summary()
         ));
+        plan.viewer.inspect(|viewer| viewer.finish(film));
         let written = self.write(film, plan);
         let saved = self.settle(&mut session, &kept, state, written.is_ok());
         Ok(Outcome { stats: Some(stats), spp, written: Failure::both(written, saved) })
@@ -88,12 +92,14 @@ impl Take<'_> {
         loop {
             let state = session.advance(&|progress| {
                 job::watch(&meter, progress)?;
-                if pace.is_due() { ControlFlow::Break(Stop::Soon) } else { ControlFlow::Continue(()) }
+                let is_wanted = plan.viewer.is_some_and(|viewer| viewer.update(progress));
+                if is_wanted || pace.is_due() { ControlFlow::Break(Stop::Soon) } else { ControlFlow::Continue(()) }
             })?;
             if state != State::Paused {
                 return Ok(state);
             }
             session.take_failure().into_iter().for_each(|failure| console::warn(&failure.to_string()));
+            plan.viewer.inspect(|viewer| viewer.offer(session.film()));
             let (film, started) = (session.film(), Instant::now());
             if pace.is_due() || plan.updates.spp().is_some_and(|spp| film.spp() / spp > updated_spp / spp) {
                 self.update(film, plan);
@@ -140,7 +146,8 @@ impl Take<'_> {
         let files = |paths: Vec<PathBuf>| pictures::with_raw(paths, plan.denoiser.is_some());
         let is_input = |path: &PathBuf| outputs::clash(&files(vec![path.clone()]), plan.inputs).is_some();
         paths.retain(|path| !is_input(path));
-        pictures::write(film, &paths, &plan.layers, plan.denoiser.as_ref())?;
+        let denoised = pictures::write(film, &paths, &plan.layers, plan.denoiser.as_ref())?;
+        plan.viewer.zip(denoised).into_iter().for_each(|(viewer, picture)| viewer.hold(picture));
         if self.frame.is_some() && !film.interrupted() {
             files(unfinished)
                 .iter()

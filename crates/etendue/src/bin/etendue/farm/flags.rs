@@ -9,7 +9,8 @@ use crate::failure::Failure;
 use crate::render;
 
 /// These make no sense for many tasks.
-const REFUSED: [&str; 7] = ["only-frame", "checkpoint", "shard", "stats", "trace-pixel", "pyramid", "view"];
+const REFUSED: [&str; 9] =
+    ["only-frame", "checkpoint", "shard", "stats", "trace-pixel", "pyramid", "view", "port", "no-browser"];
 /// A shard has a fixed share of the samples, and writes no picture.
 const FOR_FRAMES: [&str; 4] = ["time", "noise", "update-every", "series"];
 /// The farm gives these itself.
