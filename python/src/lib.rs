@@ -32,11 +32,10 @@ mod _native {
     const MAX_SHARDS: u32 = etendue::Shard::MOST;
 
     /// Runs the command, once in a process, and gives its exit status.
-    #[cfg(feature = "command")]
     #[pyo3::pyfunction]
     fn command(py: pyo3::Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
         /// That of any Rust program.
         const PANICKED: u8 = 101;
-        py.detach(|| std::panic::catch_unwind(|| etendue_command::command(arguments)).unwrap_or(PANICKED))
+        py.detach(|| std::panic::catch_unwind(|| etendue::command::main(arguments)).unwrap_or(PANICKED))
     }
 }

@@ -18,6 +18,8 @@
 //! | Read the result | [`Film`], and the [`Picture`] that is made from it |
 
 pub mod checkpoint;
+#[doc(hidden)]
+pub mod command;
 pub mod compare;
 mod denoise;
 mod error;
