@@ -112,7 +112,11 @@ def test_a_failed_task_is_reported_and_a_second_run_finishes_what_is_missing(des
     messages = desk.run(*farm, "--detach", "--sbatch=--hold")
     assert "tasks 0-2 of 3" in messages
     assert not list(desk.folder.glob("out.farm/shard-*"))
-    desk.slurm("scancel", *submitted(messages))
+
+    follower = desk.start(*farm)
+    assert "submitted already" in follower.stderr.readline()
+    desk.slurm("scancel", submitted(messages)[0])
+    assert "task 2 did not finish shard 2. It never started" in desk.finish(follower, status=1)
 
 
 def test_an_animation_is_split_by_frame_and_a_requeued_task_skips_its_finished_frames(desk, slurm):

@@ -12,9 +12,9 @@ mod watch;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use crate::Shard;
 use batch::Batch;
 use clap::value_parser;
-use crate::Shard;
 use flags::Flags;
 use folder::{DONE, Record};
 use plan::Plan;

@@ -106,7 +106,8 @@ fn cancel_hopeless_merge(
     done: &HashSet<String>,
 ) -> Result<bool, Failure> {
     let [Entry { task: None, job, .. }] = live else { return Ok(false) };
-    let has_failed = |task: &u32| states.get(&Some(*task)).is_some_and(|state| state != "COMPLETED");
+    // Tasks that are cancelled while they wait leave no state of their own.
+    let has_failed = |task: &u32| states.get(&Some(*task)).is_none_or(|state| state != "COMPLETED");
     if !plan.parts.unfinished_tasks(done).iter().any(has_failed) {
         return Ok(false);
     }
