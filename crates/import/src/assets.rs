@@ -71,11 +71,12 @@ impl Assets {
         self.names.remove(Path::new(""));
     }
 
-    /// The files that the noted names lead to.
+    /// The files that the noted names lead to, and all others that were sought.
     pub fn into_files(mut self) -> impl Iterator<Item = PathBuf> {
         let names = std::mem::take(&mut self.names);
-        let files: BTreeSet<PathBuf> = names.iter().filter_map(|name| Some(self.find(name).ok()?.1)).collect();
-        files.into_iter()
+        names.iter().for_each(|name| _ = self.find(name));
+        let found = BTreeSet::from_iter(self.finder.found);
+        found.iter().filter_map(|path| path.canonicalize().ok()).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Gives each asset that lacks them its data and its file's canonical path. Of several faults, the first is told.

@@ -17,6 +17,8 @@ type Listing = HashMap<String, Vec<PathBuf>>;
 pub struct Finder {
     /// Where relative names start, in order of preference.
     pub folders: Vec<PathBuf>,
+    /// The path that each search has ended at.
+    pub found: Vec<PathBuf>,
     listings: HashMap<PathBuf, Listing>,
     /// The names that lost leading folders, and so may have led to another file, with what they led to.
     moved: Vec<(PathBuf, PathBuf)>,
@@ -26,6 +28,10 @@ impl Finder {
     /// Tries the name as it is, then with any separators, letter case, accent encoding and percent-encoding, then
     /// without its leading folders. A file that is nowhere gets the path at which it was first sought.
     pub fn find(&mut self, name: &Path, first: Option<&Path>) -> Result<PathBuf, Error> {
+        self.search(name, first).inspect(|path| self.found.push(path.clone()))
+    }
+
+    fn search(&mut self, name: &Path, first: Option<&Path>) -> Result<PathBuf, Error> {
         let folders: Vec<PathBuf> = first.map(Path::to_owned).into_iter().chain(self.folders.clone()).collect();
         if let Some(path) = folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file()) {
             return Ok(path);

@@ -41,7 +41,7 @@ pub struct Loaded {
     pub notes: Vec<String>,
     /// The names of the file's cameras, in the order in which [`Request::camera`] counts them.
     pub cameras: Vec<Option<String>>,
-    /// The scene file and every mesh and image that it names, also those that go unused. No output should replace one.
+    /// The scene file and every other file that it names, also those that go unused. No output should replace one.
     pub files: Vec<PathBuf>,
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use crate::compare::{Comparison, DEFAULT_PIXELS_PER_DEGREE, ErrorMap, Metrics, Range};
 use crate::scene::Pixels;
 use crate::{Format, Picture};
+use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::command::failure::Failure;

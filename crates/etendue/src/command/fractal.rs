@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use clap::{ValueEnum, value_parser};
 use crate::fractal::{Fractal, MAX_ITERATIONS};
+use clap::{ValueEnum, value_parser};
 
 use crate::command::failure::Failure;
 use crate::command::progress::Meter;

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use clap::value_parser;
 use crate::scene::MAX_FRAME;
 use crate::{RenderError, Scene};
+use clap::value_parser;
 
 /// Every file is tried before the first frame is rendered.
 const MOST_FRAMES: u32 = 100_000;

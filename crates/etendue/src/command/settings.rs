@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::value_parser;
 use crate::scene::{Filter, Method, ToneMap};
 use crate::{Device, Limit, Request};
+use clap::value_parser;
 use serde::de::{DeserializeOwned, value};
 
 use crate::command::values;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use crate::scene::{MAX_FILM_PIXELS, MAX_SIDE};
 use crate::{Format, output};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side: &u32| side > 0);

@@ -16,7 +16,7 @@ fn pattern(noise: u32) -> RgbImage {
 }
 
 fn save_flat(folder: &Folder, name: &str, color: [f32; 3]) {
-    Picture::new(5, 3, vec![color; 15]).save(&folder.path(name)).unwrap();
+    Picture::new(5, 3, vec![color; 15]).save(folder.path(name)).unwrap();
 }
 
 /// The expected values are those of NVIDIA's flip-evaluator 1.7, as bench/flip_values.py prints them.
@@ -49,7 +49,7 @@ fn hdr_flip_equals_that_of_its_authors() {
     let save_both = |light: fn(f32) -> f32| {
         for (name, noise) in [("clean.exr", 0), ("noisy.exr", 5)] {
             let pixels = pattern(noise).pixels().map(|pixel| pixel.0.map(|code| light(code.into()))).collect();
-            Picture::new(67, 45, pixels).save(&folder.path(name)).unwrap();
+            Picture::new(67, 45, pixels).save(folder.path(name)).unwrap();
         }
     };
     save_both(|code| (code / 100.0).powi(6));

@@ -26,6 +26,10 @@ fn it_lists_the_files_that_are_read() {
     let folder = Folder::with_case("png-grey-alpha");
     let texture = folder.path("t.png").canonicalize().unwrap();
     assert_eq!(folder.printed_json("info scene.xml --json")["files"], json!([texture, "scene.xml"]));
+
+    folder.write("outer.xml", "<scene version='3.0.0'><include filename='scene.xml'/></scene>");
+    let included = folder.path("scene.xml").canonicalize().unwrap();
+    assert_eq!(folder.printed_json("info outer.xml --json")["files"], json!([included, texture, "outer.xml"]));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::value_parser;
 use crate::scene::Pixels;
 use crate::{Limit, Picture};
+use clap::value_parser;
 
 use super::measure::scaled;
 use super::variant::Variant;

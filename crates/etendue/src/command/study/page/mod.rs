@@ -2,9 +2,9 @@
 
 use std::io::{self, Cursor, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::compare::heat_color;
 use crate::{Format, Picture};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
 use super::measure::Outcome;
