@@ -30,6 +30,17 @@ fn a_dry_run_prints_both_jobs_and_writes_nothing() {
     assert_eq!(folder.files(), ["room.xml"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn the_nodes_run_this_binary_whatever_it_was_called() {
+    let folder = Folder::with_room();
+    let mut command = folder.command("farm room.xml --shards 2 --dry-run");
+    let text = std::os::unix::process::CommandExt::arg0(&mut command, "alias").output().unwrap().stdout;
+    let text = String::from_utf8(text).unwrap();
+    let words = text.lines().find_map(|line| shlex::split(line.strip_prefix("set -- ")?)).unwrap();
+    assert!(same_file::is_same_file(&words[0], env!("CARGO_BIN_EXE_etendue")).unwrap(), "{text}");
+}
+
 #[test]
 fn faults_are_found_before_anything_is_submitted() {
     let folder = Folder::with_room();

@@ -117,10 +117,11 @@ cd "$start"
     Ok([names, rest.into()].concat())
 }
 
-/// The words that start this command. In the Python package it is a library, and they are `python .../etendue`.
+/// The words that start this command. In the Python package they are `python .../etendue`.
 fn this_command() -> io::Result<Vec<OsString>> {
-    if option_env!("CARGO_BIN_NAME").is_some() {
-        return Ok(vec![env::current_exe()?.into()]);
+    let program = env::current_exe()?;
+    if !program.file_name().unwrap_or_default().to_string_lossy().to_lowercase().starts_with("python") {
+        return Ok(vec![program.into()]);
     }
     let words = Vec::from_iter(env::args_os());
     let last = words.iter().position(|word| Path::new(word).ends_with("etendue"));
