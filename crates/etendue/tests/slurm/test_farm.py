@@ -116,7 +116,7 @@ def test_a_failed_task_is_reported_and_a_second_run_finishes_what_is_missing(des
     follower = desk.start(*farm)
     assert "submitted already" in follower.stderr.readline()
     desk.slurm("scancel", submitted(messages)[0])
-    assert "task 2 did not finish shard 2. It never started" in desk.finish(follower, status=1)
+    assert desk.finish(follower, status=1).count("It never started") == 3
 
 
 def test_an_animation_is_split_by_frame_and_a_requeued_task_skips_its_finished_frames(desk, slurm):
