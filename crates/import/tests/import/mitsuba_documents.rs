@@ -77,8 +77,9 @@ fn stand_ins_and_unread_properties_are_told_once_with_their_lines() {
         "<integrator type='vpl'/>\n<sensor type='perspective'><sampler type='multijitter'/>\n\
          <film type='hdrfilm'><integer name='crop_width' value='5'/>\n<rfilter type='mitchell'/></film></sensor>\n{disk}\n{disk}"
     );
-    let warnings = Folder::new().mitsuba(&text).unwrap().warnings;
-    let expected = [(1, "`vpl`"), (3, "crop"), (4, "`mitchell`"), (2, "`multijitter`"), (5, "`radios`")];
+    let etendue_import::Loaded { scene, warnings, .. } = Folder::new().mitsuba(&text).unwrap();
+    assert_eq!(scene.film.crop, Some([0, 0, 5, 576]));
+    let expected = [(1, "`vpl`"), (4, "`mitchell`"), (2, "`multijitter`"), (5, "`radios`")];
     assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
     for (warning, (line, word)) in warnings.iter().zip(expected) {
         assert!(warning.contains(&format!("scene.xml:{line}: ")) && warning.contains(word), "{warning}");
