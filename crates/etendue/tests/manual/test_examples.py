@@ -69,8 +69,9 @@ def props(etendue, tmp_path_factory):
     """A folder with a stand-in for each file that the manual names."""
     folder = tmp_path_factory.mktemp("props")
     (folder / "scenes").symlink_to(ROOT / "scenes")
-    shutil.copy(ROOT / "crates/etendue/tests/room.xml", folder)
+    (folder / "living-room").mkdir()
     for names, content in {
+        ("room.xml", "living-room/scene.xml"): (ROOT / "crates/etendue/tests/room.xml").read_bytes(),
         ("room.toml", "scene.toml"): (ROOT / "scenes/cornell.toml").read_bytes(),
         ("cube.toml",): blocks(PAGES["animation.md"], "toml")[0].encode(),
         ("car.glb", "fox.glb"): model(),

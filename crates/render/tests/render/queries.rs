@@ -3,14 +3,15 @@
 use std::f32::consts::{PI, TAU};
 
 use etendue_render::{Bsdf, Device, Emulator, Options, Ray, Renderer};
-use etendue_scene::{MaterialRef, Scene};
+use etendue_scene::{MaterialRef, Scene, Structure};
 use glam::{Vec2, Vec3};
 
 use crate::scenes::*;
 use crate::support::{assert_close, device};
 
 fn renderer(scene: &Scene) -> Renderer {
-    Renderer::new(scene, &Options { device: device(), ..Options::default() }).unwrap()
+    let device = if scene.accelerator.structure == Structure::Bvh { device() } else { Device::Cpu };
+    Renderer::new(scene, &Options { device, ..Options::default() }).unwrap()
 }
 
 fn down(x: f32, y: f32) -> Ray {
