@@ -33,9 +33,14 @@ pub struct Renderer {
 impl Renderer {
     /// Compiles a scene whose assets are loaded. The renderer keeps a clone of it, which shares their data.
     pub fn new(scene: &Scene, options: &Options) -> Result<Self, Error> {
-        let candidates = Candidates::find(options.device, scene.accelerator.structure)?;
+        Self::owning(scene.clone(), options)
+    }
+
+    /// The same without the clone, which for a million instances is hundreds of megabytes.
+    pub fn owning(described: Scene, options: &Options) -> Result<Self, Error> {
+        let candidates = Candidates::find(options.device, described.accelerator.structure)?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build()?;
-        let (described, (scene, mut summary)) = (scene.clone(), threads.install(|| Compiled::new(scene))?);
+        let (scene, mut summary) = threads.install(|| Compiled::new(&described))?;
         let backend = Backend::new(&scene, candidates, threads, options.instruction_set, &mut summary)?;
         let (host_index, contents) = (OnceLock::new(), OnceLock::new());
         Ok(Self {

@@ -51,15 +51,15 @@ impl Source {
         Ok(Self { scene, files, warnings, cameras, load_seconds: start.elapsed().as_secs_f64() })
     }
 
-    /// Builds the renderer, and frees the scene.
+    /// Builds the renderer.
     pub fn compile(self, device: Device) -> Result<Job, Failure> {
         let (start, Self { scene, load_seconds, .. }) = (Instant::now(), self);
         let threads = Some(rayon::current_num_threads());
-        let renderer = Renderer::new(&scene, &Options { device, threads, ..Options::default() })?;
+        let renderer = Renderer::owning(scene, &Options { device, threads, ..Options::default() })?;
         renderer.summary().warnings.iter().for_each(|warning| console::warn(warning));
+        let scene = renderer.scene();
         let (film, sampler, integrator) = (scene.film.clone(), scene.sampler.clone(), scene.integrator.clone());
         let display = scene.display;
-        drop(scene);
         let build_seconds = start.elapsed().as_secs_f64();
         Ok(Job { renderer, film, display, sampler, integrator, load_seconds, build_seconds })
     }
