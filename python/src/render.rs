@@ -134,7 +134,7 @@ fn work(renderer: &etendue::Renderer, goal: Goal, link: &Link) -> PyResult<Film>
         let started = Instant::now();
         let preview = Film::develop(session.film().clone());
         *lock(&link.preview) = Some(preview);
-        pace.spent(started.elapsed());
+        pace.spent(started.elapsed() + session.pause_cost());
     }
     let dropped = session.film().non_finite_samples();
     lock(&link.warnings).extend((dropped > 0).then(|| format!("{dropped} samples were not finite, and were dropped")));

@@ -19,7 +19,7 @@ enum Rule {
 }
 
 impl Pace {
-    /// For previews: up to ten a second, and at most 1.5% of the time.
+    /// For previews: up to ten a second, and at most 1% of the time.
     pub fn new() -> Self {
         Self::by(Rule::Previews, 0.0)
     }
@@ -28,7 +28,7 @@ impl Pace {
     /// so far has passed, up to ten minutes; but for at most 0.5% of the time.
     pub fn for_files(pixels: u64) -> Self {
         /// A first guess at the cost.
-        const SECONDS_A_PIXEL: f64 = 6e-8;
+        const SECONDS_A_PIXEL: f64 = 3e-7;
         Self::by(Rule::Files, pixels as f64 * SECONDS_A_PIXEL)
     }
 
@@ -62,7 +62,7 @@ impl Default for Pace {
 impl Rule {
     fn wait(self, elapsed: f64, cost: f64) -> f64 {
         match self {
-            Self::Previews => (cost / 0.015).max(0.1),
+            Self::Previews => (cost / 0.01).max(0.1),
             Self::Files => (cost / 0.005).max((elapsed / 10.0).clamp(10.0, 600.0)),
             Self::Every(seconds) => seconds,
         }

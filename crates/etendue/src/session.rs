@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use etendue_render::{Film, Goal, Progress, Renderer, Run, State, Stop, Watch};
 
@@ -43,13 +44,20 @@ pub struct Session<'a> {
     run: Run<'a>,
     checkpoint: Option<(Checkpointing, Pace)>,
     pause_every: Option<u32>,
+    pause_cost: Duration,
     failure: Option<output::Error>,
 }
 
 impl<'a> Session<'a> {
     /// Starts with an empty film.
     pub fn new(renderer: &'a Renderer, goal: impl Into<Goal>) -> Result<Self, RenderError> {
-        Ok(Self { run: Run::new(renderer, goal.into())?, checkpoint: None, pause_every: None, failure: None })
+        Ok(Self {
+            run: Run::new(renderer, goal.into())?,
+            checkpoint: None,
+            pause_every: None,
+            pause_cost: Duration::ZERO,
+            failure: None,
+        })
     }
 
     /// Goes on from an earlier film of the same scene, settings and shard.
@@ -88,13 +96,19 @@ impl<'a> Session<'a> {
     pub fn advance(&mut self, watch: Watch) -> Result<State, RenderError> {
         loop {
             let (is_asked, pace) = (AtomicBool::new(false), self.checkpoint.as_ref().map(|(_, pace)| pace));
-            let spp_before = self.run.film().spp();
+            let (spp_before, left_at) = (self.run.film().spp(), OnceLock::new());
             let state = self.run.advance(&|progress: Progress| {
                 let wish = watch(progress);
                 is_asked.fetch_or(wish.is_break(), Ordering::Relaxed);
-                wish?;
-                if pace.is_some_and(Pace::is_due) { ControlFlow::Break(Stop::Soon) } else { ControlFlow::Continue(()) }
+                let is_due = wish.is_continue() && pace.is_some_and(Pace::is_due);
+                let wish = if is_due { ControlFlow::Break(Stop::Soon) } else { wish };
+                if wish.is_break() {
+                    left_at.get_or_init(Instant::now);
+                }
+                wish
             })?;
+            // Starting again takes about as long as leaving did.
+            self.pause_cost = left_at.get().map_or(Duration::ZERO, |left_at| 2 * left_at.elapsed());
             let is_due = self.checkpoint.as_ref().is_some_and(|(checkpointing, pace)| match state {
                 State::Paused => pace.is_due(),
                 State::Stopped => !self.film().is_empty(),
@@ -111,12 +125,17 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// About the time that the last pause itself takes from sampling, to tell a [`Pace`].
+    pub fn pause_cost(&self) -> Duration {
+        self.pause_cost
+    }
+
     /// Saves the checkpoint now, if one is kept.
     pub fn save_checkpoint(&mut self) {
         if let Some((checkpointing, pace)) = &mut self.checkpoint {
             let started = Instant::now();
             self.failure = checkpoint::save(self.run.film(), &checkpointing.path).err();
-            pace.spent(started.elapsed());
+            pace.spent(started.elapsed() + self.pause_cost);
         }
     }
 

@@ -21,7 +21,7 @@ pub struct Checkpoints {
     /// Start afresh, and replace the checkpoint
     #[arg(long, conflicts_with = "resume")]
     restart: bool,
-    /// The time between checkpoints [default: 10, growing to 600]
+    /// The time between checkpoints [default: 10 for a small picture, and more as the render goes]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     checkpoint_every: Option<f64>,
     /// Render share I, from 0, of N shares of the samples to the checkpoint, for `etendue merge`

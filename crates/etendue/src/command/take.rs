@@ -99,12 +99,12 @@ impl Take<'_> {
                 return Ok(state);
             }
             session.take_failure().into_iter().for_each(|failure| console::warn(&failure.to_string()));
-            plan.viewer.inspect(|viewer| viewer.offer(session.film()));
+            plan.viewer.inspect(|viewer| viewer.offer(session));
             let (film, started) = (session.film(), Instant::now());
             if pace.is_due() || plan.updates.spp().is_some_and(|spp| film.spp() / spp > updated_spp / spp) {
                 self.update(film, plan);
                 updated_spp = film.spp();
-                pace.spent(started.elapsed());
+                pace.spent(started.elapsed() + session.pause_cost());
             }
         }
     }

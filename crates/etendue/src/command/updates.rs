@@ -7,7 +7,7 @@ use crate::command::values;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long renders")]
 pub struct Updates {
-    /// How often the pictures are rewritten: as in 30s, 5min or 64spp, or never [default: 10s, growing to 10min]
+    /// How often the pictures are rewritten: as in 30s, 5min or 64spp, or never [default: as checkpoints]
     #[arg(long, value_name = "INTERVAL", value_parser = interval)]
     update_every: Option<Interval>,
     /// Also keep each update, with its sample count after its name

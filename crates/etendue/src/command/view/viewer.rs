@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{Film, Pace, Picture, Progress};
+use crate::{Film, Pace, Picture, Progress, Session};
 
 use super::board::Board;
 use super::order::Order;
@@ -81,20 +81,24 @@ impl Viewer {
     }
 
     /// Shows a film that has paused, for the viewer or for something else, if a page is waiting and it is time.
-    pub fn offer(&self, film: &Film) {
+    pub fn offer(&self, session: &Session) {
         if self.board.is_watched() && self.timing().pace.is_due() {
-            self.preview(film);
+            self.preview_after(session.film(), session.pause_cost());
         }
     }
 
     /// Shows the film as it is.
     pub(super) fn preview(&self, film: &Film) {
+        self.preview_after(film, Duration::ZERO);
+    }
+
+    fn preview_after(&self, film: &Film, pause_cost: Duration) {
         let start = Instant::now();
         self.board.show(Picture::from(film), None);
         let mut timing = self.timing();
         timing.held = None;
         // The PNG is made beside the render, on some of its cores. Charging all its time covers its decoding too.
-        timing.pace.spent(start.elapsed() + self.board.encoding() + UNSEEN_COST);
+        timing.pace.spent(start.elapsed() + self.board.encoding() + pause_cost + UNSEEN_COST);
     }
 
     /// Takes a film that will get no more samples. The last of these always reaches an open page.
