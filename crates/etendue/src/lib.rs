@@ -38,8 +38,8 @@ pub use error::Error;
 pub use etendue_import::{Error as LoadError, Loaded, Request, load_assets, load_with, read_image};
 pub use etendue_render::{
     Arrival, Bounce, Bsdf, BsdfSample, BsdfValue, Device, DeviceInfo, Error as RenderError, Film, Goal, InstructionSet,
-    Intersection, Layer, LightSampling, Limit, Merger, Options, PathStory, PathVertex, Progress, Ray, Renderer, Shard,
-    State, Stop, Summary, TreeSummary, Watch, Weighing, devices, turntable,
+    Intersection, Layer, LightSampling, Limit, Merger, Options, PathStory, PathVertex, Progress, Ray, RayBatch,
+    Renderer, Shard, State, Stop, Summary, TreeSummary, Watch, Weighing, devices, turntable,
 };
 pub use etendue_scene::{self as scene, Scene};
 pub use export::Export;

@@ -18,7 +18,7 @@ mod story;
 mod summary;
 mod turntable;
 
-pub use cpu::{Bsdf, BsdfSample, BsdfValue, InstructionSet, Intersection, Ray};
+pub use cpu::{Bsdf, BsdfSample, BsdfValue, InstructionSet, Intersection, Ray, RayBatch};
 pub use device::{Device, DeviceInfo, Options, devices};
 pub use error::Error;
 pub use film::{Film, Layer, Merger, ReadError};

@@ -27,7 +27,7 @@ use etendue_kernel::film::Batch;
 use etendue_kernel::math::Rgb;
 pub use instruction_set::InstructionSet;
 use rayon::ThreadPool;
-pub use rays::{Intersection, Ray, intersect};
+pub use rays::{Intersection, Ray, RayBatch, intersect};
 pub use tracer::Index;
 
 use self::team::Team;

@@ -1,9 +1,11 @@
 //! Batches of rays that a user supplies, through the waves' own tracer.
 
+use std::mem::offset_of;
+
 use bytemuck::Zeroable;
 use etendue_kernel::geometry::{self, Hit};
 use etendue_kernel::integrator::View;
-use etendue_kernel::wave::queue;
+use etendue_kernel::wave::{queue, shadow};
 use etendue_kernel::{NONE, SceneView};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
@@ -16,6 +18,7 @@ use crate::compile::{Compiled, Geometry, Host};
 
 /// The rays of one task: enough to pay for a tracer's memory.
 const TASK: usize = 8 * CAPACITY;
+const RAY_WORDS: usize = size_of::<geometry::Ray>() / 4;
 
 /// A ray in the world.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +31,12 @@ pub struct Ray {
     pub max_distance: f32,
     /// From 0, when the shutter opens, to 1, when it closes.
     pub time: f32,
+}
+
+/// Rays that are checked and laid out as the tracer reads them, for queries that do nothing but trace.
+pub struct RayBatch {
+    waves: Vec<[Row; RAY_WORDS]>,
+    len: usize,
 }
 
 /// Where a ray meets a surface.
@@ -78,6 +87,67 @@ impl Ray {
     }
 }
 
+impl RayBatch {
+    /// Refuses the rays that [`Renderer::intersect`](crate::Renderer::intersect) does.
+    pub fn new(rays: &[Ray]) -> Result<Self, Error> {
+        let mut waves = bytemuck::zeroed_vec::<[Row; RAY_WORDS]>(rays.len().div_ceil(CAPACITY));
+        for (index, ray) in rays.iter().enumerate() {
+            let words: [u32; RAY_WORDS] = bytemuck::cast(ray.compile(index)?);
+            waves[index / CAPACITY].iter_mut().zip(words).for_each(|(row, word)| row[index % CAPACITY] = word);
+        }
+        Ok(Self { waves, len: rays.len() })
+    }
+
+    pub(crate) fn distances(&self, compiled: &Compiled, index: &Index, instruction_set: InstructionSet) -> Vec<f32> {
+        let scene = surfaces(compiled);
+        self.answer(index, instruction_set, |tracer, rows, distances: &mut [f32]| {
+            tracer.find_hits(&scene, rows, distances.len());
+            let row = |offset| &rows[columns::field(queue::HIT, offset)];
+            let hits = row(offset_of!(Hit, primitive)).iter().zip(row(offset_of!(Hit, distance)));
+            for (distance, (&primitive, &bits)) in distances.iter_mut().zip(hits) {
+                *distance = if primitive == NONE { f32::INFINITY } else { f32::from_bits(bits) };
+            }
+        })
+    }
+
+    pub(crate) fn blocked(&self, compiled: &Compiled, index: &Index, instruction_set: InstructionSet) -> Vec<bool> {
+        let scene = surfaces(compiled);
+        let length = columns::field(shadow::RAY, offset_of!(geometry::Ray, length));
+        self.answer(index, instruction_set, |tracer, rows, blocked: &mut [bool]| {
+            // A ray that has no length to begin with meets nothing.
+            let before = rows[length];
+            tracer.drop_blocked(&scene, rows, blocked.len());
+            for (blocked, (&before, &after)) in blocked.iter_mut().zip(before.iter().zip(&rows[length])) {
+                *blocked = f32::from_bits(after) < f32::from_bits(before);
+            }
+        })
+    }
+
+    /// Puts each wave in a queue, where a shadow queue has its rays too, and lets `trace` fill in its answers.
+    fn answer<T: Zeroable + Send>(
+        &self,
+        index: &Index,
+        instruction_set: InstructionSet,
+        trace: impl Fn(&mut Tracer, &mut [Row], &mut [T]) + Sync,
+    ) -> Vec<T> {
+        let mut answers = bytemuck::zeroed_vec(self.len);
+        let start = || (Tracer::new(index, instruction_set), vec![Row::zeroed(); queue::WORDS]);
+        let waves = self.waves.par_iter().zip(answers.par_chunks_mut(CAPACITY)).with_min_len(TASK / CAPACITY);
+        waves.for_each_init(start, |(tracer, rows), (wave, answers)| {
+            rows[queue::RAY.first_word()..][..RAY_WORDS].copy_from_slice(wave);
+            trace(tracer, rows, answers);
+        });
+        answers
+    }
+}
+
+/// The scene as a user's rays see it.
+fn surfaces(compiled: &Compiled) -> SceneView<'_> {
+    let mut scene = compiled.view(&mut Host::default());
+    (scene.settings.view, scene.features.boundaries) = (View::Light, false);
+    scene
+}
+
 pub(super) fn unit(direction: Vec3, what: &'static str, index: usize) -> Result<Vec3, Error> {
     let unit = direction.as_dvec3().try_normalize().map(|unit| unit.as_vec3());
     unit.ok_or(Error::Query { what, index, cause: "needs a direction that is finite and not 0" })
@@ -89,8 +159,7 @@ pub fn intersect(
     instruction_set: InstructionSet,
     rays: &[Ray],
 ) -> Result<Vec<Option<Intersection>>, Error> {
-    let mut scene = compiled.view(&mut Host::default());
-    (scene.settings.view, scene.features.boundaries) = (View::Light, false);
+    let scene = surfaces(compiled);
     let mut found = vec![None; rays.len()];
     let work = |(task, (rays, found)): (usize, (&[Ray], &mut [Option<Intersection>]))| {
         let (mut tracer, mut rows) = (Tracer::new(index, instruction_set), vec![Row::zeroed(); queue::WORDS]);

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use etendue_render::{Bsdf, Device, Emulator, Options, Ray, Renderer};
+use etendue_render::{Bsdf, Device, Emulator, Options, Ray, RayBatch, Renderer};
 use etendue_scene::{MaterialRef, Scene, Structure};
 use glam::{Vec2, Vec3};
 
@@ -32,6 +32,24 @@ fn rays_meet_a_sphere_where_it_is() {
             assert!(found.position.abs_diff_eq(point, 1e-4) && found.normal.abs_diff_eq(point, 1e-4));
             assert!((found.distance - 9.0 + point.z).abs() < 1e-4 && (found.uv.y - point.z.acos() / PI).abs() < 1e-3);
         }
+    }
+}
+
+#[test]
+fn bare_queries_agree_with_full_ones() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let ray = |_| Ray {
+        max_distance: [0.0, 8.5, f32::INFINITY][random.usize(..3)],
+        ..down(3.0 * random.f32() - 1.5, 3.0 * random.f32() - 1.5)
+    };
+    let rays: Vec<_> = (0..20_000).map(ray).collect();
+    let batch = RayBatch::new(&rays).unwrap();
+    for settings in ["", "accelerator.type = 'kdtree'"] {
+        let renderer = renderer(&scene(&[settings, OBJECT, "sphere = {}", OBJECT, "rectangle = {}"]));
+        let found = renderer.intersect(&rays).unwrap();
+        let distances: Vec<_> = found.iter().map(|found| found.map_or(f32::INFINITY, |it| it.distance)).collect();
+        assert!(renderer.distances(&batch) == distances);
+        assert!(renderer.blocked(&batch).into_iter().eq(found.iter().map(Option::is_some)));
     }
 }
 
@@ -86,6 +104,7 @@ fn the_first_bad_ray_is_named() {
     for bad in bad {
         let rays = [vec![good; 9999], vec![bad; 9999]].concat();
         assert!(renderer.intersect(&rays).unwrap_err().to_string().starts_with("ray 9999 needs"));
+        assert!(RayBatch::new(&rays).is_err_and(|error| error.to_string().starts_with("ray 9999 needs")));
     }
 }
 
