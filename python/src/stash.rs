@@ -38,11 +38,11 @@ impl Stash {
 
     /// Renames a scene's assets, so that writing it does not spell them out.
     pub fn hide(&mut self, scene: &mut Scene) {
-        for (_, mut place) in scene.assets_mut() {
-            let Some(data) = place.data() else { continue };
+        scene.visit_assets(|_, mut place| {
+            let Some(data) = place.data() else { return };
             let name = self.add(Asset { data, path: place.path().into() }, index_of(&place), None);
             *place.path_mut() = name.into();
-        }
+        });
     }
 
     /// Gives a scene's assets their data and their names, and tells whether any is left to be loaded.

@@ -67,7 +67,11 @@ impl Assets {
     }
 
     pub fn note_names(&mut self, scene: &mut Scene) {
-        self.names.extend(scene.assets_mut().iter().map(|(_, asset)| asset.path().to_owned()));
+        scene.visit_assets(|_, asset| {
+            if !self.names.contains(asset.path()) {
+                self.names.insert(asset.path().to_owned());
+            }
+        });
         self.names.remove(Path::new(""));
     }
 
@@ -81,12 +85,8 @@ impl Assets {
 
     /// Gives each asset that lacks them its data and its file's canonical path. Of several faults, the first is told.
     pub fn load(&mut self, scene: &mut Scene) -> Result<(), Failure> {
-        let mut uses = scene.assets_mut();
-        uses.retain(|(_, asset)| match asset {
-            AssetMut::Mesh(asset, _) => asset.data.is_none(),
-            AssetMut::Image(asset) => asset.data.is_none(),
-            AssetMut::Grid(asset) => asset.data.is_none(),
-        });
+        let mut uses = Vec::new();
+        scene.visit_assets(|place, asset| uses.extend(asset.data().is_none().then(|| (place.key(), asset))));
         let mut jobs = self.plan(&uses)?;
 
         // The largest files start first, so that no core is left with one at the end.

@@ -28,7 +28,7 @@ impl<'a> Overrides<'a> {
             environment.layout.take_if(|layout| *layout == Layout::LatLong);
         }
         // A file that is named on the command line is first sought from the working folder.
-        for (key, mut asset) in scene.assets_mut() {
+        for (key, mut asset) in assets_near(scene, applied.iter().map(|(key, _)| key)) {
             embedded.restore(&mut asset);
             let path = asset.path_mut();
             if applied.iter().any(|(set, _)| key.0.starts_with(&set.0))
@@ -62,7 +62,7 @@ impl Embedded {
     fn put_aside(scene: &mut Scene, pairs: &[(String, String)]) -> Self {
         let keys: Vec<Key> = pairs.iter().filter_map(|(key, _)| Key::parse(key)).collect();
         let mut embedded = HashMap::new();
-        for (key, mut asset) in scene.assets_mut() {
+        for (key, mut asset) in assets_near(scene, keys.iter()) {
             let is_entered = keys.iter().any(|set| set.0.len() > key.0.len() && set.0.starts_with(&key.0));
             if let Some(data) = asset.data().filter(|_| asset.path().as_os_str().is_empty() && !is_entered) {
                 *asset.path_mut() = format!("<embedded {}>", embedded.len()).into();
@@ -77,6 +77,15 @@ impl Embedded {
             asset.embed(data.clone());
         }
     }
+}
+
+/// Those in the sections that `keys` name. Setting a key leaves the others alone.
+fn assets_near<'a, 'k>(scene: &'a mut Scene, keys: impl Iterator<Item = &'k Key> + Clone) -> Vec<(Key, AssetMut<'a>)> {
+    let mut uses = Vec::new();
+    scene.visit_assets(|place, asset| {
+        uses.extend(keys.clone().any(|key| place.shares_section_with(key)).then(|| (place.key(), asset)));
+    });
+    uses
 }
 
 /// Names the faulty key only where it says more than the one that was set.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{
-    Asset, Grid, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Principled, Relief, Scene, Shape,
-    Texture,
+    Asset, Grid, Image, Key, Light, Material, MaterialRef, Mesh, Model, Object, Place, Principled, Relief, Scene,
+    Shape, Texture,
 };
 
 /// The data of an asset of any kind.
@@ -65,40 +65,46 @@ impl AssetMut<'_> {
 impl Scene {
     /// Every use of an asset, with its key.
     pub fn assets_mut(&mut self) -> Vec<(Key, AssetMut<'_>)> {
-        let mut found = Found(Vec::new());
+        let mut uses = Vec::new();
+        self.visit_assets(|place, asset| uses.push((place.key(), asset)));
+        uses
+    }
+
+    /// Shows `visit` every use of an asset. Keys, which are most of the cost of a list, are made only on request.
+    pub fn visit_assets<'a>(&'a mut self, mut visit: impl FnMut(&Place, AssetMut<'a>)) {
+        let mut found = Found(&mut visit);
         for (name, material) in &mut self.materials {
-            found.material(&["materials", name].into(), material);
+            found.material(&Place::of("materials").join(name), material);
         }
         for (name, medium) in &mut self.media {
             for (field, volume) in [("density", &mut medium.density), ("albedo_map", &mut medium.albedo_map)] {
-                let key = Key::from(["media", name, field, "grid"]);
-                found.0.extend(volume.as_mut().map(|volume| (key, AssetMut::Grid(&mut volume.grid))));
+                let Some(volume) = volume else { continue };
+                found.0(&Place::of("media").join(name).join(field).join("grid"), AssetMut::Grid(&mut volume.grid));
             }
         }
-        found.objects(&["objects"].into(), &mut self.objects);
+        found.objects(&Place::of("objects"), &mut self.objects);
         for (name, objects) in &mut self.groups {
-            found.objects(&["groups", name].into(), objects);
+            found.objects(&Place::of("groups").join(name), objects);
         }
         for (index, light) in self.lights.iter_mut().enumerate() {
             if let Light::Spot { texture: Some(texture), .. } = light {
-                found.texture(&Key::from(["lights"]).join(index), "texture", texture);
+                found.texture(&Place::of("lights").at(index), "texture", texture);
             }
         }
         if let Some(image) = self.environment.as_mut().and_then(|environment| environment.image.as_mut()) {
-            found.0.push((["environment", "image"].into(), AssetMut::Image(image)));
+            found.0(&Place::of("environment").join("image"), AssetMut::Image(image));
         }
-        found.0
     }
 }
 
-struct Found<'a>(Vec<(Key, AssetMut<'a>)>);
+struct Found<'a, 'v>(&'v mut dyn FnMut(&Place, AssetMut<'a>));
 
-impl<'a> Found<'a> {
-    fn objects(&mut self, key: &Key, objects: &'a mut [Object]) {
+impl<'a> Found<'a, '_> {
+    fn objects(&mut self, key: &Place, objects: &'a mut [Object]) {
         for (index, object) in objects.iter_mut().enumerate() {
-            let key = key.join(index);
+            let key = key.at(index);
             if let Shape::Mesh { mesh, index, .. } = &mut object.shape {
-                self.0.push((key.join("mesh"), AssetMut::Mesh(mesh, *index)));
+                self.0(&key.join("mesh"), AssetMut::Mesh(mesh, *index));
             }
             if let Some(material) = &mut object.material {
                 self.reference(&key, "material", material);
@@ -109,13 +115,13 @@ impl<'a> Found<'a> {
         }
     }
 
-    fn reference(&mut self, owner: &Key, field: &str, reference: &'a mut MaterialRef) {
+    fn reference(&mut self, owner: &Place, field: &str, reference: &'a mut MaterialRef) {
         if let MaterialRef::Inline(material) = reference {
             self.material(&owner.join(field), material);
         }
     }
 
-    fn material(&mut self, key: &Key, material: &'a mut Material) {
+    fn material(&mut self, key: &Place, material: &'a mut Material) {
         self.texture(key, "opacity", &mut material.opacity);
         self.relief(&key.join("relief"), material.relief.as_mut());
         let roughness = match &mut material.model {
@@ -175,7 +181,7 @@ impl<'a> Found<'a> {
         }
     }
 
-    fn principled(&mut self, key: &Key, model: &'a mut Principled) {
+    fn principled(&mut self, key: &Place, model: &'a mut Principled) {
         let textures = [
             ("color", &mut model.color),
             ("metallic", &mut model.metallic),
@@ -194,7 +200,7 @@ impl<'a> Found<'a> {
         self.relief(&key.join("clearcoat_relief"), model.clearcoat_relief.as_mut());
     }
 
-    fn relief(&mut self, key: &Key, relief: Option<&'a mut Relief>) {
+    fn relief(&mut self, key: &Place, relief: Option<&'a mut Relief>) {
         match relief {
             Some(Relief::Bump { height, .. }) => self.texture(key, "height", height),
             Some(Relief::NormalMap { normals, .. }) => self.texture(key, "normals", normals),
@@ -202,11 +208,9 @@ impl<'a> Found<'a> {
         }
     }
 
-    fn texture(&mut self, owner: &Key, field: &str, texture: &'a mut Texture) {
+    fn texture(&mut self, owner: &Place, field: &str, texture: &'a mut Texture) {
         match texture {
-            Texture::Image(texture) => {
-                self.0.push((owner.join(field).join("image"), AssetMut::Image(&mut texture.image)));
-            }
+            Texture::Image(texture) => self.0(&owner.join(field).join("image"), AssetMut::Image(&mut texture.image)),
             other => {
                 other.parts_mut().into_iter().for_each(|(name, part)| self.texture(&owner.join(field), name, part))
             }

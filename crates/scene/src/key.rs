@@ -49,6 +49,51 @@ impl fmt::Display for Key {
     }
 }
 
+/// A key as a walk through the scene holds it: on the stack, with borrowed parts.
+#[derive(Debug)]
+pub struct Place<'a> {
+    owner: Option<&'a Place<'a>>,
+    part: Part<'a>,
+}
+
+#[derive(Debug)]
+enum Part<'a> {
+    Name(&'a str),
+    Index(usize),
+}
+
+impl<'a> Place<'a> {
+    pub(crate) fn of(section: &'a str) -> Self {
+        Self { owner: None, part: Part::Name(section) }
+    }
+
+    pub(crate) fn join(&'a self, name: &'a str) -> Self {
+        Self { owner: Some(self), part: Part::Name(name) }
+    }
+
+    pub(crate) fn at(&'a self, index: usize) -> Self {
+        Self { owner: Some(self), part: Part::Index(index) }
+    }
+
+    /// Whether its first part is that of `key`.
+    pub fn shares_section_with(&self, key: &Key) -> bool {
+        match self.owner {
+            Some(owner) => owner.shares_section_with(key),
+            None => matches!((&self.part, key.0.first()), (Part::Name(own), Some(other)) if own == other),
+        }
+    }
+
+    /// Spells it out.
+    pub fn key(&self) -> Key {
+        let mut key = self.owner.map(Self::key).unwrap_or_default();
+        key.0.push(match self.part {
+            Part::Name(name) => name.to_owned(),
+            Part::Index(index) => index.to_string(),
+        });
+        key
+    }
+}
+
 /// A value that a scene cannot have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{key}{}{cause}", if key.0.is_empty() { "" } else { ": " })]
@@ -63,6 +108,12 @@ impl Invalid {
     pub(crate) fn new(cause: impl ToString) -> Self {
         Self { key: Key::default(), cause: cause.to_string() }
     }
+
+    #[cold]
+    fn inside(mut self, part: String) -> Self {
+        self.key.0.insert(0, part);
+        self
+    }
 }
 
 /// Builds an error's key on its way out, so that success costs nothing.
@@ -71,10 +122,8 @@ pub(crate) trait Within {
 }
 
 impl<T> Within for Result<T, Invalid> {
+    #[inline]
     fn within(self, part: impl ToString) -> Self {
-        self.map_err(|mut error| {
-            error.key.0.insert(0, part.to_string());
-            error
-        })
+        self.map_err(|error| error.inside(part.to_string()))
     }
 }

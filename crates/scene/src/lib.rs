@@ -38,7 +38,7 @@ pub use daylight::*;
 pub use display::*;
 pub use files::{AssetMut, SharedData};
 pub use integrator::*;
-pub use key::{Invalid, Key};
+pub use key::{Invalid, Key, Place};
 pub use light::*;
 pub use material::*;
 pub use medium::*;
