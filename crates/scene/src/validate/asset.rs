@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Check, MAX_IMAGE_PIXELS, MAX_SIDE, MAX_UV_SETS, Validator, each, number, require};
+use glam::{Vec2, Vec3};
+
+use super::{Check, MAX_IMAGE_PIXELS, MAX_SIDE, MAX_UV_SETS, Validator, bulk, each, number, require};
 use crate::key::Within;
 use crate::{Asset, Image, Invalid, Mesh, Pixels};
 
@@ -31,18 +33,23 @@ impl Mesh {
             require(length == 0 || length == vertices, || format!("there are {length} for {vertices} positions"))
                 .within(name)?;
         }
-        each(&self.positions, |position| number::point(*position)).within("positions")?;
-        each(&self.normals, |normal| number::point(*normal)).within("normals")?;
-        each(&self.uvs, |uv| number::finite(&uv.to_array())).within("uvs")?;
-        each(&self.ws, |w| number::finite(&[*w])).within("ws")?;
-        each(&self.more_uvs, |set| each(set, |uv| number::finite(&uv.to_array()))).within("more_uvs")?;
-        each(&self.colors, |color| number::finite(color)).within("colors")?;
-        each(&self.triangles, |&[a, b, c]| {
-            let highest = a.max(b).max(c) as usize;
+        finite(&self.positions, Vec3::to_array).within("positions")?;
+        finite(&self.normals, Vec3::to_array).within("normals")?;
+        finite(&self.uvs, Vec2::to_array).within("uvs")?;
+        finite(&self.ws, |&w| [w]).within("ws")?;
+        each(&self.more_uvs, |set| finite(set, Vec2::to_array)).within("more_uvs")?;
+        finite(&self.colors, |&color| color).within("colors")?;
+        let highest = |&[a, b, c]: &[u32; 3]| a.max(b).max(c) as usize;
+        let check = |triangle: &[u32; 3]| {
+            let highest = highest(triangle);
             require(highest < vertices, || format!("names vertex {highest}, but there are {vertices}, counted from 0"))
-        })
-        .within("triangles")
+        };
+        bulk(&self.triangles, |triangle| highest(triangle) < vertices, check).within("triangles")
     }
+}
+
+fn finite<T, const N: usize>(items: &[T], numbers: impl Fn(&T) -> [f32; N]) -> Check {
+    bulk(items, |item| number::are_finite(&numbers(item)), |item| number::finite(&numbers(item)))
 }
 
 impl Image {

@@ -1,6 +1,6 @@
 //! Media and their grids.
 
-use super::{Check, MAX_GRID_VALUES, MAX_SIDE, Validator, each, number, require};
+use super::{Check, MAX_GRID_VALUES, MAX_SIDE, Validator, bulk, number, require};
 use crate::key::Within;
 use crate::{Grid, Invalid, Medium, VACUUM, Volume, did_you_mean};
 
@@ -46,6 +46,7 @@ impl Grid {
     pub fn validate(&self) -> Result<(), Invalid> {
         let (wanted, given) = (Self::validate_size(self.size, self.channels)?, self.values.len());
         require(given == wanted, || format!("there are {given}, but the size calls for {wanted}")).within("values")?;
-        each(&self.values, |value| number::not_negative(*value)).within("values")
+        bulk(&self.values, |value| (0.0..=f32::MAX).contains(value), |value| number::not_negative(*value))
+            .within("values")
     }
 }

@@ -96,6 +96,12 @@ fn each<T>(items: &[T], check: impl Fn(&T) -> Check) -> Check {
     items.iter().enumerate().try_for_each(|(index, item)| check(item).within(index))
 }
 
+/// As [`each`], for millions of items: they are checked only if some fail to `pass`, a test that vectorises.
+fn bulk<T>(items: &[T], pass: impl Fn(&T) -> bool, check: impl Fn(&T) -> Check) -> Check {
+    let all_pass = items.iter().fold(true, |all, item| all & pass(item));
+    if all_pass { Ok(()) } else { each(items, check) }
+}
+
 pub(crate) fn find<'a, T>(kind: &str, name: &str, known: &'a BTreeMap<String, T>) -> Result<&'a T, Invalid> {
     known.get(name).ok_or_else(|| {
         Invalid::new(format!("there is no {kind} `{name}`{}", did_you_mean(name, known.keys().map(String::as_str))))

@@ -5,8 +5,13 @@ use glam::Vec3;
 use super::{Check, require};
 use crate::{Color, Transform};
 
+/// Without an early exit, so that it vectorises.
+pub fn are_finite(values: &[f32]) -> bool {
+    values.iter().fold(true, |all, value| all & value.is_finite())
+}
+
 pub fn finite(values: &[f32]) -> Check {
-    require(values.iter().all(|value| value.is_finite()), || "must be finite, and below 3.4e38 in size".into())
+    require(are_finite(values), || "must be finite, and below 3.4e38 in size".into())
 }
 
 pub fn point(point: Vec3) -> Check {
