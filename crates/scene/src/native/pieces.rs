@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use toml::Table;
 
-use crate::{Instance, Joint, Object, Scene};
+use crate::{Instance, Joint, Material, Object, Scene};
 
 /// The keys whose entries can be many.
-const LISTS: [&str; 4] = ["objects", "instances", "joints", "groups"];
+const LISTS: [&str; 5] = ["objects", "instances", "joints", "groups", "materials"];
 const PIECE_SIZE: usize = 1 << 15;
 
 #[derive(Default, Deserialize)]
@@ -19,6 +19,7 @@ struct Piece {
     instances: Vec<Instance>,
     joints: Vec<Joint>,
     groups: BTreeMap<String, Vec<Object>>,
+    materials: BTreeMap<String, Material>,
 }
 
 /// Gives nothing if the text has a fault or is laid out in a way that a cut could change. It is then read whole.
@@ -41,6 +42,12 @@ pub fn read(text: &str) -> Option<Scene> {
             scene.instances.extend(piece.instances);
             scene.joints.extend(piece.joints);
             piece.groups.into_iter().for_each(|(name, objects)| scene.groups.entry(name).or_default().extend(objects));
+            for (name, material) in piece.materials {
+                // It is given twice, or has tables in two pieces.
+                if scene.materials.insert(name, material).is_some() {
+                    return None;
+                }
+            }
         }
     }
     Some(scene)
@@ -80,8 +87,12 @@ fn list_of(section: &str) -> Option<&'static str> {
 }
 
 fn starts_entry(section: &str) -> bool {
+    let is_one_name = |name: &str| !name.contains('.') || name.ends_with(['"', '\'']);
+    if let Some(rest) = section.trim_start().strip_prefix("[materials.") {
+        return rest.split_once(']').is_some_and(|(name, _)| is_one_name(name));
+    }
     let Some((key, _)) = section.trim_start().strip_prefix("[[").and_then(|rest| rest.split_once("]]")) else {
         return false;
     };
-    key.strip_prefix("groups.").map_or(!key.contains('.'), |name| !name.contains('.') || name.ends_with(['"', '\'']))
+    key.strip_prefix("groups.").map_or(!key.contains('.'), is_one_name)
 }

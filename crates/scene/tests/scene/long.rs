@@ -49,13 +49,18 @@ fn entries(count: usize) -> String {
     (0..count).map(entry).collect()
 }
 
+fn materials(count: usize) -> String {
+    (0..count).map(|i| format!("[materials.m{i}]\n[materials.m{i}.color]\nimage = '{i}.png'\n")).collect()
+}
+
 #[test]
 fn a_long_text_means_what_it_means_when_read_whole() {
     let simple: String = (0..5000).map(|i| format!("[[objects]]\n[objects.disk]\nradius = {i}\n")).collect();
     let oddly_spelt = simple.replace("radius = 2500\n[[objects]]", "radius = 2500\n[[ 'objects' ]]");
     let in_a_string = format!("[camera]\nname = '''\n{simple}'''");
     let inline_too = format!("instances = [{{ group = 'a' }}]\n{simple}");
-    for text in [entries(1000), simple, oddly_spelt, in_a_string, inline_too] {
+    let material_apart = materials(5000) + "[materials.m0.relief]\ntype = 'bump'\nheight = 1";
+    for text in [entries(1000), simple, oddly_spelt, in_a_string, inline_too, materials(5000), material_apart] {
         let scene = parse(&text);
         assert!(scene == toml::from_str::<Scene>(&text).unwrap());
         assert!(parse(&scene.to_toml().unwrap()) == scene);
@@ -64,6 +69,7 @@ fn a_long_text_means_what_it_means_when_read_whole() {
 
 #[test]
 fn a_fault_in_a_long_text_has_its_line() {
-    let text = entries(1000) + "[[objects]]\nspere = {}";
-    assert_eq!(Scene::from_toml(&text).unwrap_err().line, text.lines().count());
+    for text in [entries(1000) + "[[objects]]\nspere = {}", materials(5000) + "[materials.m0]"] {
+        assert_eq!(Scene::from_toml(&text).unwrap_err().line, text.lines().count());
+    }
 }
