@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use etendue_scene::Mesh;
-use foldhash::{HashMap, HashMapExt};
 use glam::Vec3;
+use rayon::prelude::*;
 
 /// Subdivides a mesh, then moves its vertices to the limit surface and gives them its normals.
 pub fn limit_surface(control: Mesh, levels: u32) -> Mesh {
@@ -50,10 +50,12 @@ impl Edge {
 
 /// The edges, and those of each triangle from each of its corners to the next.
 fn edges_of(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Vec<Edge>, Vec<[u32; 3]>) {
-    let (mut edges, mut indices) = (Vec::new(), HashMap::with_capacity(triangles.len() * 3 / 2));
+    let ends = triangles.iter().copied().flat_map(turns).map(|[from, to, _]| (from.min(to), from.max(to), None));
+    let (mut edges, mut indices) = (Vec::new(), Neighbours::new(positions.len(), ends));
     let mut side = |[from, to, third]: [u32; 3]| {
         let ends = [from.min(to), from.max(to)];
-        let index = *indices.entry(ends).or_insert_with(|| {
+        let place = indices.find(ends[0], ends[1]).expect("every side is listed");
+        let index = *indices.entries[place].1.get_or_insert_with(|| {
             edges.push(Edge { ends, faces: 0, opposite: Vec3::ZERO });
             edges.len() as u32 - 1
         });
@@ -63,6 +65,39 @@ fn edges_of(positions: &[Vec3], triangles: &[[u32; 3]]) -> (Vec<Edge>, Vec<[u32;
     };
     let sides = triangles.iter().map(|&triangle| turns(triangle).map(&mut side)).collect();
     (edges, sides)
+}
+
+/// Values by a vertex and a neighbour of it. Unlike a hash map's, those of nearby vertices lie together in memory.
+struct Neighbours<T> {
+    /// Where each vertex's entries start, and where the last one's end.
+    starts: Vec<usize>,
+    entries: Vec<(u32, T)>,
+}
+
+impl<T: Copy + Default> Neighbours<T> {
+    fn new(vertices: usize, values: impl Iterator<Item = (u32, u32, T)> + Clone) -> Self {
+        // Each vertex's start is kept one place on, and advances to its end as its entries are filled in.
+        let mut starts = vec![0; vertices + 2];
+        values.clone().for_each(|(vertex, ..)| starts[vertex as usize + 2] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let mut entries = vec![(0, T::default()); starts[vertices + 1]];
+        values.for_each(|(vertex, neighbour, value)| {
+            let next = &mut starts[vertex as usize + 1];
+            entries[*next] = (neighbour, value);
+            *next += 1;
+        });
+        starts.pop();
+        starts.windows(2).for_each(|span| entries[span[0]..span[1]].sort_by_key(|(neighbour, _)| *neighbour));
+        Self { starts, entries }
+    }
+
+    /// The place of the last entry that was given for the two.
+    fn find(&self, vertex: u32, neighbour: u32) -> Option<usize> {
+        let start = self.starts[vertex as usize];
+        let own = &self.entries[start..self.starts[vertex as usize + 1]];
+        let last = own.partition_point(|(other, _)| *other <= neighbour).checked_sub(1)?;
+        (own[last].0 == neighbour).then_some(start + last)
+    }
 }
 
 /// A triangle from each of its corners.
@@ -91,12 +126,12 @@ fn relaxed(positions: &[Vec3], edges: &[Edge], border_weight: f32, weight: impl 
 
 /// From the tangent masks or, on a border, from the faces. As in pbrt, they point to where corners run clockwise.
 fn normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut next_around = HashMap::with_capacity(triangles.len() * 3);
+    let corners = triangles.iter().copied().flat_map(turns);
+    let next_around = Neighbours::new(positions.len(), corners.clone().map(Into::into));
     // A neighbour, the number of faces, and the sum of their normals.
     let mut fans = vec![(0, 0_u32, Vec3::ZERO); positions.len()];
     let offset = |from: u32, to: u32| positions[to as usize] - positions[from as usize];
-    for [vertex, first, second] in triangles.iter().copied().flat_map(turns) {
-        next_around.insert([vertex, first], second);
+    for [vertex, first, second] in corners {
         let fan = &mut fans[vertex as usize];
         *fan = (first, fan.1 + 1, fan.2 + offset(vertex, first).cross(offset(vertex, second)));
     }
@@ -105,12 +140,12 @@ fn normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
         for step in 0..valence {
             let (sin, cos) = (TAU * step as f32 / valence as f32).sin_cos();
             (along, across) = (along + cos * offset(vertex, neighbour), across + sin * offset(vertex, neighbour));
-            neighbour = *next_around.get(&[vertex, neighbour])?;
+            neighbour = next_around.entries[next_around.find(vertex, neighbour)?].1;
         }
         along.cross(across).try_normalize().filter(|_| neighbour == first)
     };
-    let normal = |(vertex, (first, valence, sum)): (u32, (u32, u32, Vec3))| {
-        -by_masks(vertex, first, valence).unwrap_or(sum.normalize_or_zero())
+    let normal = |(vertex, (first, valence, sum)): (usize, (u32, u32, Vec3))| {
+        -by_masks(vertex as u32, first, valence).unwrap_or(sum.normalize_or_zero())
     };
-    (0..).zip(fans).map(normal).collect()
+    fans.into_par_iter().enumerate().map(normal).collect()
 }
