@@ -11,6 +11,7 @@ use super::soup::{FLAT, Soup, UNSTATED, spans};
 const CREASE: f32 = 40.0;
 /// In place of the group of a position whose faces do not all share one normal.
 const SPLIT: u32 = UNSTATED - 1;
+const FACETS_A_TASK: usize = 1 << 12;
 
 pub fn supply(soup: &mut Soup) {
     let Soup { values, faces, smoothing_runs, .. } = soup;
@@ -28,10 +29,11 @@ pub fn supply(soup: &mut Soup) {
         return;
     }
 
-    let facet = |triangle: usize| Facet::of(triangles[triangle].map(|corner| positions[corner as usize]));
+    let facet = |triangle: &[u32; 3]| Facet::of(triangle.map(|corner| positions[corner as usize]));
     let (mut sums, mut group_at) = (vec![Vec3::ZERO; positions.len()], vec![FLAT; positions.len()]);
+    let facets: Vec<Facet> = triangles.par_iter().with_min_len(FACETS_A_TASK).map(facet).collect();
     for (triangle, group) in smooth() {
-        let Facet { normal, angles } = facet(triangle);
+        let Facet { normal, angles } = facets[triangle];
         for (corner, angle) in triangles[triangle].into_iter().zip(angles) {
             sums[corner as usize] += normal * angle;
             let seen = &mut group_at[corner as usize];
@@ -41,7 +43,7 @@ pub fn supply(soup: &mut Soup) {
     sums.par_iter_mut().for_each(|sum| *sum = sum.normalize_or_zero());
     let least_cosine = (CREASE / 2.0).to_radians().cos();
     for (triangle, _) in smooth().filter(|&(_, group)| group == UNSTATED) {
-        let normal = normal_of(triangles[triangle].map(|corner| positions[corner as usize]));
+        let normal = facets[triangle].normal;
         for corner in triangles[triangle].map(|corner| corner as usize) {
             if normal != Vec3::ZERO && normal.dot(sums[corner]) < least_cosine {
                 group_at[corner] = SPLIT;
@@ -68,7 +70,7 @@ pub fn supply(soup: &mut Soup) {
     for corners in split.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let first = values.normals.len();
         for &(_, group, triangle, at) in corners {
-            let Facet { normal, angles } = facet(triangle as usize);
+            let Facet { normal, angles } = facets[triangle as usize];
             let joins =
                 |sum: &Vec3| group != UNSTATED || normal.dot(*sum) >= least_cosine * sum.length() * normal.length();
             let index = values.normals[first..].iter().position(joins).map_or(values.normals.len(), |own| first + own);
@@ -79,6 +81,7 @@ pub fn supply(soup: &mut Soup) {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Facet {
     /// Zero if it has no area.
     normal: Vec3,
@@ -86,13 +89,9 @@ struct Facet {
 }
 
 impl Facet {
-    fn of(corners @ [a, b, c]: [Vec3; 3]) -> Self {
+    fn of([a, b, c]: [Vec3; 3]) -> Self {
         let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3::normalize_or_zero);
         let angles = [ab.dot(ca), bc.dot(ab), ca.dot(bc)].map(|cosine| (-cosine).clamp(-1.0, 1.0).acos());
-        Self { normal: normal_of(corners), angles }
+        Self { normal: (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3(), angles }
     }
-}
-
-fn normal_of([a, b, c]: [Vec3; 3]) -> Vec3 {
-    (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3()
 }

@@ -7,6 +7,7 @@ use std::f32::consts::{PI, TAU};
 
 use etendue_scene::{Camera, Image, Pixels};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
+use rayon::prelude::*;
 
 const HEIGHT: u32 = 256;
 
@@ -26,30 +27,32 @@ const BOXES: [SoftBox; 3] = [
 ];
 
 impl SoftBox {
-    fn radiance_from(&self, direction: Vec3) -> f32 {
+    /// Its radiance by the direction.
+    fn light(self) -> impl Fn(Vec3) -> f32 {
         let axis = towards(self.azimuth.to_radians(), self.elevation.to_radians());
-        let depth = direction.dot(axis);
-        if depth <= 0.0 {
-            return 0.0;
+        let (across, reach) = (Vec3::Y.cross(axis).normalize(), self.half_size.map(|angle| angle.to_radians().tan()));
+        move |direction| {
+            let depth = direction.dot(axis);
+            if depth <= 0.0 {
+                return 0.0;
+            }
+            let on_plane = Vec2::new(direction.dot(across), direction.dot(axis.cross(across))) / depth;
+            self.radiance * (on_plane.abs() / reach).map(|share| smoothstep(1.1, 0.9, share)).element_product()
         }
-        let across = Vec3::Y.cross(axis).normalize();
-        let on_plane = Vec2::new(direction.dot(across), direction.dot(axis.cross(across))) / depth;
-        let share = on_plane.abs() / self.half_size.map(|angle| angle.to_radians().tan());
-        self.radiance * share.map(|share| smoothstep(1.1, 0.9, share)).element_product()
     }
 }
 
 /// A latitude-longitude map.
 pub fn image() -> Image {
-    let (width, height) = (2 * HEIGHT, HEIGHT);
+    let (width, height, lights) = (2 * HEIGHT, HEIGHT, BOXES.map(SoftBox::light));
     let pixel = |index: u32| {
         let [u, v] = [(index % width) as f32 + 0.5, (index / width) as f32 + 0.5].map(|at| at / HEIGHT as f32);
         let direction = towards(TAU * (0.5 - u / 2.0), PI * (0.5 - v));
         let backdrop = 0.045 + 0.135 * smoothstep(-0.9, 0.4, direction.y);
-        let grey = backdrop + BOXES.iter().map(|light| light.radiance_from(direction)).sum::<f32>();
+        let grey = backdrop + lights.iter().map(|light| light(direction)).sum::<f32>();
         [grey, grey, grey, 1.0]
     };
-    Image { width, height, pixels: Pixels::F32((0..width * height).map(pixel).collect()) }
+    Image { width, height, pixels: Pixels::F32((0..width * height).into_par_iter().map(pixel).collect()) }
 }
 
 /// Stands the studio upright along `vertical`, with its front towards the camera.
