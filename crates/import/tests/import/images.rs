@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use etendue_import::{Error, read_image};
 use etendue_scene::{Image, Pixels};
-use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, WritableImage};
+use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, WritableImage, f16};
 use image::{DynamicImage, ImageBuffer, ImageFormat};
 
 use crate::support::*;
@@ -78,6 +78,29 @@ fn exr_channels_are_chosen_by_name_and_made_finite() {
     assert_eq!(read("a.exr", layered).unwrap(), floats([1.0, 2.0, 3.0, 1.0], [4.0, 5.0, 6.0, 1.0]));
     let xyz = openexr(&[("X", [1.0; 2]), ("Y", [1.0; 2]), ("Z", [1.0; 2])]);
     assert_refused(read("a.exr", xyz), &["X, Y, Z are neither RGB nor grey"]);
+}
+
+#[test]
+fn exr_blocks_of_any_shape_and_type_find_their_places() {
+    let (width, height) = (70, 600);
+    let numbers = || (0..width * height).map(|index| index % 1999);
+    let channels = vec![
+        AnyChannel::new("R", FlatSamples::F16(numbers().map(|number| f16::from_f32(number as f32)).collect())),
+        AnyChannel::new("G", FlatSamples::F32(numbers().map(|number| number as f32 / 2.0).collect())),
+        AnyChannel::new("B", FlatSamples::U32(numbers().map(|number| number + 1).collect())),
+    ];
+    let pixels = numbers().map(|number| number as f32).map(|number| [number, number / 2.0, number + 1.0, 1.0]);
+    let expected = Image { width, height, pixels: Pixels::F32(pixels.collect()) };
+    for encoding in
+        [Encoding::UNCOMPRESSED, Encoding::FAST_LOSSLESS, Encoding::SMALL_LOSSLESS, Encoding::SMALL_FAST_LOSSLESS]
+    {
+        let (size, mut bytes) = ((width as usize, height as usize), Cursor::new(Vec::new()));
+        let image =
+            exr::image::Image::from_encoded_channels(size, encoding, AnyChannels::sort(channels.clone().into()));
+        image.write().to_buffered(&mut bytes).unwrap();
+        assert!(read("a.exr", bytes.get_ref()).unwrap() == expected);
+        assert_refused(read("a.exr", &bytes.get_ref()[..bytes.get_ref().len() - 9]), &["a.exr: "]);
+    }
 }
 
 #[test]
