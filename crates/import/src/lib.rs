@@ -11,6 +11,7 @@ mod mesh;
 mod mitsuba;
 mod model;
 mod native;
+mod origins;
 mod overrides;
 mod pbrt;
 mod staging;

@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
         if !self.scene.materials.contains_key(id) {
             let material = self.material(plugin)?;
             self.scene.materials.insert(id.clone(), material);
-            self.origins.insert(["materials", id].into(), plugin.location.clone());
+            self.origins.push(["materials", id], &plugin.location);
         }
         Ok(MaterialRef::Named(id.clone()))
     }

@@ -1,6 +1,6 @@
 //! Emitters that have no shape.
 
-use etendue_scene::{Color, Environment, Falloff, Key, Layout, Light};
+use etendue_scene::{Color, Environment, Falloff, Layout, Light};
 use glam::{Affine2, DAffine3, DVec3, Vec2};
 
 use super::Builder;
@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
                 ]));
             }
         };
-        self.origins.insert(Key::from(["lights"]).join(self.scene.lights.len()), plugin.location.clone());
+        self.origins.push(["lights"], &plugin.location);
         self.scene.lights.push(light);
         Ok(())
     }
@@ -90,9 +90,10 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn environment(&mut self, plugin: &Plugin, environment: Environment) -> Result<(), Error> {
-        if let Some(first) = self.origins.insert(["environment"].into(), plugin.location.clone()) {
+        if let Some(first) = self.origins.take(["environment"]) {
             return Err(plugin.location.error(format!("a scene has one environment, and there is one at {first}")));
         }
+        self.origins.push(["environment"], &plugin.location);
         self.scene.environment = Some(environment);
         Ok(())
     }

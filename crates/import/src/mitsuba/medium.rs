@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
         let id = plugin.id.clone().map(|id| if id == VACUUM { format!("{id} medium") } else { id });
         let name = id.unwrap_or_else(|| format!("medium {}", self.scene.media.len()));
         if !self.scene.media.contains_key(&name) {
-            self.origins.insert(["media", &name].into(), plugin.location.clone());
+            self.origins.push(["media", &name], &plugin.location);
             let medium = self.medium(plugin)?;
             self.scene.media.insert(name.clone(), medium);
         }

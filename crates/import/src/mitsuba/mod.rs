@@ -24,6 +24,7 @@ use etendue_scene::{Key, Material, Scene};
 use self::document::Document;
 use self::plugin::Plugin;
 use crate::assets::Assets;
+use crate::origins::Origins;
 use crate::{Error, Imported, Location, View};
 
 pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
@@ -35,7 +36,7 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
         scene: Scene::default(),
         warnings: Vec::new(),
         warned: HashSet::new(),
-        origins: HashMap::new(),
+        origins: Origins::default(),
         materials: HashMap::new(),
         enclosing: Vec::new(),
         mirrored_meshes: Vec::new(),
@@ -47,10 +48,7 @@ pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
     let Builder { mut scene, warnings, origins, mirrored_meshes, views, .. } = builder;
 
     let root = document.root().location.clone();
-    let locate = move |key: &Key| {
-        let mut enclosing = (1..=key.0.len()).rev().map(|length| Key(key.0[..length].to_vec()));
-        enclosing.find_map(|key| origins.get(&key)).unwrap_or(&root).clone()
-    };
+    let locate = move |key: &Key| origins.locate(key, &root);
     if !mirrored_meshes.is_empty() || sheet::any_candidate(&scene) {
         assets.load(&mut scene).map_err(|failure| failure.into_error(&locate))?;
         shape::flip_mirrored_meshes(&mut scene, &mirrored_meshes);
@@ -66,8 +64,7 @@ struct Builder<'a> {
     scene: Scene,
     warnings: Vec<String>,
     warned: HashSet<String>,
-    /// Where the scene's parts were written.
-    origins: HashMap<Key, Location>,
+    origins: Origins,
     /// The BSDFs with an id that have been built.
     materials: HashMap<&'a str, Material>,
     /// The plugins that are being built, outermost first.

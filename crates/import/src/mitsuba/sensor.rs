@@ -13,7 +13,7 @@ use crate::{Error, View};
 impl<'a> Builder<'a> {
     pub(super) fn sensor(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
         let key = self.views.len().checked_sub(1).map_or(["camera"].into(), |index| Key::from(["cameras"]).join(index));
-        self.origins.insert(key, plugin.location.clone());
+        self.origins.push(key, &plugin.location);
         plugin.pass_over(&["shutter_open", "shutter_close"]);
         let near = plugin.float("near_clip")?.unwrap_or(0.01);
         let far = plugin.float("far_clip")?.unwrap_or(1e4);

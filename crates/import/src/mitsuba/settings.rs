@@ -12,7 +12,7 @@ const DEFAULT_PASSES: u32 = 64;
 
 impl<'a> Builder<'a> {
     pub(super) fn film(&mut self, plugin: &'a Plugin) -> Result<(), Error> {
-        self.origins.insert(["film"].into(), plugin.location.clone());
+        self.origins.push(["film"], &plugin.location);
         let width = plugin.integer("width")?.unwrap_or(768);
         let height = plugin.integer("height")?.unwrap_or(576);
         let whole = [0, 0, width, height];
@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn sampler(&mut self, plugin: &Plugin) -> Result<(), Error> {
-        self.origins.insert(["sampler"].into(), plugin.location.clone());
+        self.origins.push(["sampler"], &plugin.location);
         self.scene.sampler.spp = plugin.integer("sample_count")?.unwrap_or(DEFAULT_SAMPLES);
         self.scene.sampler.seed = plugin.integer("seed")?.unwrap_or(0);
         match plugin.kind.as_str() {
@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
             self.stand_in(plugin, "the integrator inside it");
             return self.nested(plugin, |builder| builder.integrator(inner));
         }
-        self.origins.insert(["integrator"].into(), plugin.location.clone());
+        self.origins.push(["integrator"], &plugin.location);
         plugin.pass_over(&[
             "rr_depth",
             "block_size",

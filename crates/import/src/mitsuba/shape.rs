@@ -23,7 +23,7 @@ impl<'a> Builder<'a> {
             "instance" => {
                 let group = self.document.children(plugin, Some("shape")).find(|child| child.kind == "shapegroup");
                 let group = self.group(group.ok_or_else(|| plugin.needs("a reference to a `shapegroup`"))?)?;
-                self.origins.insert(Key::from(["instances"]).join(self.scene.instances.len()), plugin.location.clone());
+                self.origins.push(["instances"], &plugin.location);
                 self.scene.instances.push(Instance {
                     joint: None,
                     group,
@@ -53,7 +53,7 @@ impl<'a> Builder<'a> {
 
     fn object(&mut self, plugin: &'a Plugin, slot: Slot) -> Result<Object, Error> {
         let list = slot.0.as_ref().map_or(Key::from(["objects"]), |group| ["groups", group].into());
-        self.origins.insert(list.join(slot.1), plugin.location.clone());
+        self.origins.push(list, &plugin.location);
         let mut object = self.geometry(plugin, slot)?;
         object.name = plugin.id.clone();
         object.flip_normals ^= plugin.boolean("flip_normals")?.unwrap_or(false);

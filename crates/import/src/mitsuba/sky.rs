@@ -33,7 +33,7 @@ impl<'a> Builder<'a> {
         let earlier = self.scene.environment.as_ref().and_then(|environment| environment.daylight.clone());
         let day = match earlier {
             Some(sky) if sky.sun_scale == 0.0 && sky_scale == 0.0 => {
-                self.origins.remove(&["environment"].into());
+                self.origins.take(["environment"]);
                 Daylight { sky_scale: sky.sky_scale, ..day }
             }
             Some(sun) if sun.sky_scale == 0.0 && sun_scale == 0.0 => {

@@ -1,5 +1,6 @@
 //! XML elements with their lines, and with `$parameters` replaced.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -120,12 +121,12 @@ impl<'a> Element<'a> {
 
 pub struct Attributes<'a> {
     pub element: Element<'a>,
-    values: Vec<(&'a str, String)>,
+    values: Vec<(&'a str, Cow<'a, str>)>,
 }
 
 impl Attributes<'_> {
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.values.iter().find(|(known, _)| *known == name).map(|(_, value)| value.as_str())
+        self.values.iter().find(|(known, _)| *known == name).map(|(_, value)| value.as_ref())
     }
 
     pub fn require(&self, name: &str) -> Result<&str, Error> {
@@ -150,7 +151,7 @@ impl Parameters {
         self.values.entry(name.to_owned()).or_insert_with(|| value.to_owned());
     }
 
-    fn substitute(&self, text: &str) -> Result<String, String> {
+    fn substitute<'a>(&self, text: &'a str) -> Result<Cow<'a, str>, String> {
         let (mut result, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once('$') {
             if let Some(before) = before.strip_suffix('\\') {
@@ -169,6 +170,6 @@ impl Parameters {
                 return Err(format!("parameters add more than {MAX_GROWTH} bytes to an attribute"));
             }
         }
-        Ok(result + rest)
+        Ok(if result.is_empty() { rest.into() } else { (result + rest).into() })
     }
 }

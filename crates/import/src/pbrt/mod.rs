@@ -18,16 +18,17 @@ mod shape;
 mod statement;
 mod texture;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
-use etendue_scene::{Color, Key, Object, Scene};
+use etendue_scene::{Color, Object, Scene};
 
 use self::directive::State;
 use self::lexer::Lexer;
 use self::statement::Statement;
 use crate::assets::Assets;
 use crate::imported::atmosphere;
+use crate::origins::Origins;
 use crate::{Error, Imported, Location, Position, View, text};
 
 pub fn import(path: &Path, assets: &mut Assets) -> Result<Imported, Error> {
@@ -133,23 +134,5 @@ impl Report {
         for parameter in statement.unread() {
             self.warn(&parameter.location, format!("{} of {statement} is ignored", text::quote(&parameter.name)));
         }
-    }
-}
-
-/// Where the scene's parts were written: one place for a table, or one for each item of a list.
-#[derive(Default)]
-struct Origins(HashMap<Key, Vec<Location>>);
-
-impl Origins {
-    fn push(&mut self, key: impl Into<Key>, location: &Location) {
-        self.0.entry(key.into()).or_default().push(location.clone());
-    }
-
-    fn locate(&self, key: &Key, root: &Location) -> Location {
-        let place = |length: usize| {
-            let places = self.0.get(&Key(key.0[..length].to_vec()))?;
-            key.0.get(length).and_then(|index| places.get(index.parse::<usize>().ok()?)).or(places.last())
-        };
-        (1..=key.0.len()).rev().find_map(place).unwrap_or(root).clone()
     }
 }
