@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Comparison;
+use super::{Comparison, Pair};
 use crate::Picture;
 use crate::picture::srgb;
 
@@ -25,10 +25,10 @@ pub fn heat_color(level: u8) -> [u8; 3] {
 impl Comparison<'_> {
     /// The errors as they are, for a file of linear values.
     pub fn values(&self, map: ErrorMap) -> Picture {
-        self.draw(|pixel| match map {
-            ErrorMap::Flip => [self.flip[pixel]; 3],
-            ErrorMap::Relative => [self.relative_error(pixel) as f32; 3],
-            ErrorMap::Difference => self.channels(pixel).map(|(test, reference)| (test - reference).abs() as f32),
+        self.draw(|pair, flip| match map {
+            ErrorMap::Flip => [flip; 3],
+            ErrorMap::Relative => [pair.relative_error() as f32; 3],
+            ErrorMap::Difference => [0, 1, 2].map(|channel| pair.difference(channel).abs() as f32),
         })
     }
 
@@ -38,14 +38,19 @@ impl Comparison<'_> {
             std::array::from_fn(|level| heat_color(level as u8).map(|code| srgb::decode(f32::from(code) / 255.0)));
         let color = |heat: f64| colors[(heat.clamp(0.0, 1.0) * 255.0).round() as usize];
         match map {
-            ErrorMap::Flip => self.draw(|pixel| color(self.flip[pixel].into())),
-            ErrorMap::Relative => self.draw(|pixel| color(1.0 + self.relative_error(pixel).log10() / 4.0)),
+            ErrorMap::Flip => self.draw(|_, flip| color(flip.into())),
+            ErrorMap::Relative => self.draw(|pair, _| color(1.0 + pair.relative_error().log10() / 4.0)),
             ErrorMap::Difference => self.values(map),
         }
     }
 
-    fn draw(&self, of_pixel: impl Fn(usize) -> [f32; 3] + Send + Sync) -> Picture {
-        let pixels = (0..self.flip.len()).into_par_iter().map(of_pixel).collect();
+    fn draw(&self, of_pixel: impl Fn(&Pair, f32) -> [f32; 3] + Sync) -> Picture {
+        let (width, mut pixels) = (self.test.width() as usize, vec![[0.0; 3]; self.flip.len()]);
+        pixels.par_chunks_mut(width).zip(self.flip.par_chunks(width)).enumerate().for_each(|(row, (pixels, flip))| {
+            for ((pixel, pair), &flip) in pixels.iter_mut().zip(self.row(row)).zip(flip) {
+                *pixel = of_pixel(&pair, flip);
+            }
+        });
         Picture::new(self.test.width(), self.test.height(), pixels)
     }
 }

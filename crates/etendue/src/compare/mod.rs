@@ -71,32 +71,49 @@ impl<'a> Comparison<'a> {
         Ok(Self { test, reference, range, flip: flip::errors(test, reference, range, pixels_per_degree) })
     }
 
-    /// The mean errors.
+    /// The mean errors. They are summed row by row, so that they do not depend on the threads.
     pub fn metrics(&self) -> Metrics {
-        let mse = self.mean(|pixel| self.channels(pixel).iter().map(|(a, b)| (a - b).powi(2)).sum::<f64>() / 3.0);
-        Metrics {
-            mse,
-            relative_mse: self.mean(|pixel| self.relative_error(pixel)),
-            psnr: -10.0 * mse.log10(),
-            flip: self.mean(|pixel| self.flip[pixel].into()),
-        }
+        let row_sums = |(row, flip): (usize, &[f32])| {
+            let pairs = self.row(row);
+            let flip = flip.iter().copied().map(f64::from);
+            [pairs.iter().map(Pair::squared_error).sum(), pairs.iter().map(Pair::relative_error).sum(), flip.sum()]
+        };
+        let rows: Vec<[f64; 3]> = self.flip.par_chunks(self.test.width() as usize).enumerate().map(row_sums).collect();
+        let [mse, relative_mse, flip] =
+            [0, 1, 2].map(|metric| rows.iter().map(|row| row[metric]).sum::<f64>() / self.flip.len() as f64);
+        Metrics { mse, relative_mse, psnr: -10.0 * mse.log10(), flip }
     }
 
-    /// The values of the test and the reference that are compared, for each channel of a pixel.
-    fn channels(&self, pixel: usize) -> [(f64, f64); 3] {
-        let value = |linear| f64::from(if self.range == Range::Ldr { srgb::encode(linear) } else { linear });
-        let (test, reference) = (self.test.pixels()[pixel], self.reference.pixels()[pixel]);
-        [0, 1, 2].map(|channel| (value(test[channel]), value(reference[channel])))
+    fn row(&self, row: usize) -> Vec<Pair> {
+        let width = self.test.width() as usize;
+        let [test, reference] = [self.test, self.reference].map(|picture| {
+            let mut pixels = picture.pixels()[row * width..][..width].to_vec();
+            if self.range == Range::Ldr {
+                srgb::encode_all(pixels.as_flattened_mut(), 1.0);
+            }
+            pixels
+        });
+        test.into_iter().zip(reference).map(|(test, reference)| Pair { test, reference }).collect()
+    }
+}
+
+/// The values that are compared at one pixel.
+struct Pair {
+    test: [f32; 3],
+    reference: [f32; 3],
+}
+
+impl Pair {
+    fn difference(&self, channel: usize) -> f64 {
+        f64::from(self.test[channel]) - f64::from(self.reference[channel])
     }
 
-    fn relative_error(&self, pixel: usize) -> f64 {
-        self.channels(pixel).iter().map(|(a, b)| (a - b).powi(2) / (b * b + DARK)).sum::<f64>() / 3.0
+    fn squared_error(&self) -> f64 {
+        (0..3).map(|channel| self.difference(channel).powi(2)).sum::<f64>() / 3.0
     }
 
-    /// Sums row by row, so that the result does not depend on the threads.
-    fn mean(&self, of_pixel: impl Fn(usize) -> f64 + Sync) -> f64 {
-        let (width, height) = (self.test.width() as usize, self.test.height() as usize);
-        let row_sum = |row: usize| (row * width..(row + 1) * width).map(&of_pixel).sum::<f64>();
-        (0..height).into_par_iter().map(row_sum).collect::<Vec<_>>().iter().sum::<f64>() / self.flip.len() as f64
+    fn relative_error(&self) -> f64 {
+        let error = |channel| self.difference(channel).powi(2) / (f64::from(self.reference[channel]).powi(2) + DARK);
+        (0..3).map(error).sum::<f64>() / 3.0
     }
 }

@@ -12,6 +12,7 @@ use super::{Picture, exr, tone};
 use crate::output;
 
 const JPEG_QUALITY: u8 = 95;
+const HDR_STRIP_ROWS: usize = 16;
 /// Under this name a file records the settings that made it.
 pub const SETTINGS_KEY: &str = "etendue";
 
@@ -61,29 +62,34 @@ impl Picture {
         }
     }
 
-    /// The settings become the header's second line.
-    fn encode_hdr(&self, file: impl Write) -> io::Result<()> {
-        let (mut bytes, pixels) = (Vec::new(), bytemuck::cast_slice(&self.pixels));
-        let encoder = HdrEncoder::new(&mut bytes);
-        encoder.write_image(pixels, self.width, self.height, ExtendedColorType::Rgb32F).map_err(io::Error::other)?;
-        let line = self.settings().map(|settings| format!("# {SETTINGS_KEY} {settings}\n"));
-        write_with(file, &bytes, "#?RADIANCE\n".len(), line.unwrap_or_default().as_bytes())
+    /// The settings become the header's second line. Rows are packed apart, so strips of them are encoded in parallel.
+    fn encode_hdr(&self, mut file: impl Write) -> io::Result<()> {
+        let Self { width, height, .. } = *self;
+        let line = self.settings().map(|settings| format!("# {SETTINGS_KEY} {settings}\n")).unwrap_or_default();
+        write!(file, "#?RADIANCE\n{line}FORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n")?;
+        let encode = |strip: &[[f32; 3]]| {
+            let (mut bytes, rows) = (Vec::new(), (strip.len() / width as usize) as u32);
+            let encoder = HdrEncoder::new(&mut bytes);
+            encoder.write_image(bytemuck::cast_slice(strip), width, rows, ExtendedColorType::Rgb32F).map(|()| bytes)
+        };
+        let strips: Result<Vec<_>, _> = self.pixels.par_chunks(HDR_STRIP_ROWS * width as usize).map(encode).collect();
+        strips.map_err(io::Error::other)?.iter().try_for_each(|strip| {
+            let header = strip.split_inclusive(|&byte| byte == b'\n').take_while(|line| !line.starts_with(b"-Y"));
+            let from_size = &strip[header.map(<[u8]>::len).sum()..];
+            file.write_all(from_size.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default())
+        })
     }
 
     /// The settings become a comment after the JFIF segment.
-    fn encode_jpeg(&self, file: impl Write) -> io::Result<()> {
+    fn encode_jpeg(&self, mut file: impl Write) -> io::Result<()> {
         let (mut bytes, pixels) = (Vec::new(), self.srgb_bytes(None));
         let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
         encoder.write_image(&pixels, self.width, self.height, ExtendedColorType::Rgb8).map_err(io::Error::other)?;
         let comment = self.settings().map(|settings| format!("{SETTINGS_KEY} {settings}")).and_then(|text| {
             Some([&[0xff, 0xfe], &u16::try_from(text.len() + 2).ok()?.to_be_bytes(), text.as_bytes()].concat())
         });
-        write_with(
-            file,
-            &bytes,
-            4 + usize::from(u16::from_be_bytes([bytes[4], bytes[5]])),
-            &comment.unwrap_or_default(),
-        )
+        let (jfif, rest) = bytes.split_at(4 + usize::from(u16::from_be_bytes([bytes[4], bytes[5]])));
+        [jfif, &comment.unwrap_or_default(), rest].into_iter().try_for_each(|part| file.write_all(part))
     }
 
     fn encode_png(&self, file: impl Write) -> Result<(), png::EncodingError> {
@@ -128,8 +134,4 @@ impl Picture {
         });
         bytes
     }
-}
-
-fn write_with(mut file: impl Write, bytes: &[u8], at: usize, inserted: &[u8]) -> io::Result<()> {
-    [&bytes[..at], inserted, &bytes[at..]].into_iter().try_for_each(|part| file.write_all(part))
 }

@@ -7,6 +7,7 @@ use exr::prelude::{
     AnyChannel, AnyChannels, Blocks, Compression, Encoding, FlatSamples, Image, Layer, LayerAttributes, LineOrder,
     Vec2, WritableImage,
 };
+use rayon::prelude::*;
 
 use super::Picture;
 use super::encode::SETTINGS_KEY;
@@ -16,7 +17,7 @@ pub fn encode(picture: &Picture, file: impl Write + Seek) -> io::Result<()> {
     groups.extend(picture.alpha().map(|alpha| (&["A"][..], alpha)));
     groups.extend(picture.layers.iter().map(|(layer, values)| (layer.channels(), &values[..])));
     let channels = groups.into_iter().flat_map(|(names, values)| {
-        let plane = move |at: usize| values.chunks_exact(names.len()).map(|pixel| pixel[at]).collect();
+        let plane = move |at: usize| values.par_chunks_exact(names.len()).map(|pixel| pixel[at]).collect();
         names.iter().enumerate().map(move |(at, name)| AnyChannel::new(*name, FlatSamples::F32(plane(at))))
     });
 

@@ -1,12 +1,22 @@
 //! The sRGB transfer function (IEC 61966-2-1).
 
 use etendue_kernel::math::{clamp, pow};
+use fearless_simd::{Level, dispatch};
 
 /// The value that a display is sent, from 0 to 1. Brighter light is clipped.
 #[inline(always)]
 pub fn encode(linear: f32) -> f32 {
     let linear = clamp(linear, 0.0, 1.0);
     if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * pow(linear, 1.0 / 2.4) - 0.055 }
+}
+
+/// Encodes each value times `gain`, with the widest vectors that the CPU has.
+pub fn encode_all(values: &mut [f32], gain: f32) {
+    dispatch!(Level::new(), _ => {
+        for value in values {
+            *value = encode(*value * gain);
+        }
+    });
 }
 
 /// The light that a display gives for a value from 0 to 1.

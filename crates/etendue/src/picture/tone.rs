@@ -9,7 +9,7 @@ pub fn apply(transform: DisplayTransform, pixels: &mut [[f32; 3]]) {
     let gain = transform.exposure.exp2();
     let exposed = |pixel: [f32; 3]| pixel.map(|value| if value > 0.0 { (value * gain).min(1e30) } else { 0.0 });
     match transform.tone_map {
-        ToneMap::Srgb => pixels.as_flattened_mut().iter_mut().for_each(|value| *value = srgb::encode(*value * gain)),
+        ToneMap::Srgb => srgb::encode_all(pixels.as_flattened_mut(), gain),
         ToneMap::Agx => pixels.iter_mut().for_each(|pixel| *pixel = agx(exposed(*pixel))),
         ToneMap::Neutral => pixels.iter_mut().for_each(|pixel| *pixel = neutral(exposed(*pixel)).map(srgb::encode)),
     }
