@@ -7,10 +7,11 @@ timed as a whole process; Rust and Python from their first call to their last. F
   growth   the large size's time over the usual one's, for the interface or the step where that is worst; 10 is linear
   gap      the slowest interface's time over the quickest one's, at the large size
   cores    the command's CPU time over its wall time, and MB the peak memory in Rust, both at the large size
+
+A "!" marks a growth over 13 or a gap over 1.25. Python has no `compare` or `fractal`, and the command keeps no scene.
 """
 
 import argparse
-import math
 import os
 import subprocess
 import sys
@@ -33,6 +34,11 @@ def build() -> Path:
     return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
 
 
+def rounded(count: float) -> str:
+    factor, prefix = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
+    return f"{count / factor:.{int(count < 100 * factor)}f}{prefix}"
+
+
 def describe(row: Row, usual: int, costs: list[dict[str, Cost]]) -> str:
     """One line of the table, from the costs of each interface at each size."""
     _, middle, large = costs
@@ -42,10 +48,10 @@ def describe(row: Row, usual: int, costs: list[dict[str, Cost]]) -> str:
         for name in NAMES
     )
     step = large["Rust"].steps[row.step]
-    rate = f"{10 * usual / step / 1e6:.3g}M {row.unit}/s"
+    rate = f"{rounded(10 * usual / step)} {row.unit}/s"
     growth = max(step / middle["Rust"].steps[row.step], *(large[name].seconds / middle[name].seconds for name in large))
     gap = max(cost.seconds for cost in large.values()) / min(cost.seconds for cost in large.values())
-    cores = large["command"].cores if "command" in large else math.nan
+    cores = large.get("command", large["Rust"]).cores
     return (
         f"{row.name:24}{f'{usual:,} {row.unit}':>19}{times}{step:7.3f}{rate:>17}"
         f"{growth:6.1f}{' !'[growth > MOST_GROWTH]}{gap:5.2f}{' !'[gap > MOST_GAP]}"
@@ -59,7 +65,7 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="print the names of the rows")
     parser.add_argument("--built", type=Path, help="the folder of a release build of the workspace [default: build it]")
     parser.add_argument("--scale", type=float, default=1, help="multiply every size by this")
-    parser.add_argument("--tries", type=int, default=1, help="the least tries of a job; a quick one gets three")
+    parser.add_argument("--tries", type=int, default=1, help="the least tries of a job; a quick one gets two")
     parser.add_argument("--cpu-time", action="store_true", help="count CPU time, as on a busy machine")
     parser.add_argument("--keep", type=Path, help="keep the inputs in this folder, and use those that are there")
     options = parser.parse_intermixed_args()
@@ -74,10 +80,10 @@ def main() -> int:
         interfaces = Interfaces((options.built or build()).resolve(), Path(scratch), options.tries, options.cpu_time)
         print(HEADER)
         for row in rows:
-            usual, costs = round(row.usual * options.scale), []
-            for size in SIZES:
-                folder = (options.keep or Path(scratch)).resolve() / f"{row.inputs}-{max(1, round(size * usual))}"
-                costs.append(interfaces.measure(row.prepare(folder, max(1, round(size * usual)), interfaces)))
+            usual, costs = max(1, round(row.usual * options.scale)), []
+            for size in (max(1, round(factor * usual)) for factor in SIZES):
+                folder = (options.keep or Path(scratch)).resolve() / f"{row.inputs}-{size}"
+                costs.append(interfaces.measure(row.prepare(folder, size, interfaces)))
             print(describe(row, usual, costs), flush=True)
     return 0
 

@@ -17,7 +17,7 @@ from waits.job import Job
 
 ROOT = Path(__file__).resolve().parents[2]
 NAMES = ("command", "Rust", "Python")
-QUICK_SECONDS, QUICK_TRIES = 0.1, 3
+QUICK_SECONDS, QUICK_TRIES = 0.1, 2
 
 
 @dataclass
