@@ -20,6 +20,26 @@ class Render:
     seconds: float
 
 
+@dataclass
+class Speed:
+    samples_per_second: float
+    cost: float  # relative MSE times seconds
+
+    def __str__(self) -> str:
+        return f"{self.samples_per_second / 1e6:.2f} Msamples/s, relMSE x s {self.cost:.3g}"
+
+    @staticmethod
+    def best(speeds: list["Speed"]) -> "Speed":
+        """The highest rate and the lowest cost."""
+        return Speed(max(speed.samples_per_second for speed in speeds), min(speed.cost for speed in speeds))
+
+
+def relative_error(squared: Picture, reference: Picture) -> float:
+    """The relative MSE, from the squared errors. The worst 0.1% of pixels are left out."""
+    errors = np.sort((squared / (reference**2 + 0.01)).mean(axis=2), axis=None)
+    return float(errors[: int(errors.size * 0.999)].mean())
+
+
 def shrink(picture: Picture, factor: int) -> Picture:
     height, width, _ = picture.shape
     return np.asarray(picture.reshape(height // factor, factor, width // factor, factor, 3).mean(axis=(1, 3)))

@@ -7,43 +7,29 @@ Both get the same time and a box filter. Mitsuba is taken at the best of its var
 import argparse
 import statistics
 import sys
-from dataclasses import dataclass
-
-import numpy as np
 
 import binary
 import peer
-from pictures import Picture, Render, enlarge, judge_blocks, shrink
+from pictures import Picture, Render, Speed, enlarge, judge_blocks, relative_error, shrink
 from suite import Entry, Failure, argument_parser, read_races
 
 SEEDS = (1, 2)
 SCALE = {"cpu": 1, "cuda": 4}  # a GPU needs a larger picture than the reference to be kept busy
 
 
-@dataclass
-class Speed:
-    samples_per_second: float
-    cost: float  # relative MSE times seconds
-
-    def __str__(self) -> str:
-        return f"{self.samples_per_second / 1e6:.2f} Msamples/s, relMSE x s {self.cost:.3g}"
-
-
 def measure(renders: list[Render], reference: Picture, scale: int) -> Speed:
     """At scale 1 the error is the two pictures' mean relative MSE. On a larger picture the noise comes from
-    their difference and the bias from the reference. The worst 0.1% of pixels are left out.
+    their difference and the bias from the reference.
     """
     a, b = renders
     bias_squared = (shrink(a.picture, scale) - reference) * (shrink(b.picture, scale) - reference)
     squared = (a.picture - b.picture) ** 2 / 2 + enlarge(bias_squared, scale)
-    errors = np.sort((squared / enlarge(reference**2 + 0.01, scale)).mean(axis=2), axis=None)
     seconds = (a.seconds + b.seconds) / 2
-    samples = (a.spp + b.spp) / 2 * errors.size
-    return Speed(samples / seconds, errors[: int(errors.size * 0.999)].mean() * seconds)
+    samples = (a.spp + b.spp) / 2 * squared[..., 0].size
+    return Speed(samples / seconds, relative_error(squared, enlarge(reference, scale)) * seconds)
 
 
 def mitsuba_speed(entry: Entry, reference: Picture, options: argparse.Namespace) -> Speed:
-    """The highest rate and the lowest cost among its variants and samplers."""
     height, width, _ = reference.shape
     variants, scale = peer.VARIANTS[options.device], SCALE[options.device]
     speeds = []
@@ -53,7 +39,7 @@ def mitsuba_speed(entry: Entry, reference: Picture, options: argparse.Namespace)
         spp = max(4, round(trial.spp * options.seconds / trial.seconds))
         speeds.append(measure([peer.render(scene, spp, seed) for seed in SEEDS], reference, scale))
         print(f"      {variant}, {sampler}: {speeds[-1]}", flush=True)
-    return Speed(max(speed.samples_per_second for speed in speeds), min(speed.cost for speed in speeds))
+    return Speed.best(speeds)
 
 
 def etendue_speed(entry: Entry, reference: Picture, options: argparse.Namespace) -> Speed:

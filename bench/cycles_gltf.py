@@ -1,23 +1,20 @@
 """Renders glTF models with Etendue and with Blender's Cycles under one environment map, and prints how they differ.
 
-Needs `pip install bpy==5.0.1`, which runs on Python 3.11.
+See cycles_peer.py for bpy.
 """
 
 import argparse
 import json
 import math
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import bpy
 import numpy as np
+from mathutils import Vector
 
-# Blender's own module has this file's name.
-sys.path = [folder for folder in sys.path if Path(folder).resolve() != Path(__file__).resolve().parent]
-
-import bpy  # noqa: E402
-from mathutils import Vector  # noqa: E402
+import cycles_peer
 
 FOV = 30
 TOWARDS_CAMERA = Vector((0.3, -1, 0.3)).normalized()
@@ -43,43 +40,22 @@ def add_sky(environment: Path) -> None:
     links.new(picture.outputs[0], nodes["Background"].inputs["Color"])
 
 
-def add_camera() -> tuple[Vector, Vector]:
-    """Frames the model, and returns where the camera stands and what it looks at."""
-    scene = bpy.context.scene
-    meshes = [item for item in scene.objects if item.type == "MESH"]
+def frame_model() -> list[str]:
+    meshes = [item for item in bpy.context.scene.objects if item.type == "MESH"]
     points = np.array([item.matrix_world @ vertex.co for item in meshes for vertex in item.data.vertices])
     low, high = Vector(points.min(axis=0)), Vector(points.max(axis=0))
     target, distance = (low + high) / 2, 0.42 * (high - low).length / math.tan(math.radians(FOV / 2))
-    scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
-    scene.collection.objects.link(scene.camera)
-    lens = scene.camera.data
-    lens.angle, lens.clip_start, lens.clip_end = math.radians(FOV), distance / 100, distance * 100
-    scene.camera.location = target + TOWARDS_CAMERA * distance
-    scene.camera.rotation_euler = TOWARDS_CAMERA.to_track_quat("Z", "Y").to_euler()
-    return scene.camera.location, target
+    return cycles_peer.add_camera(target + TOWARDS_CAMERA * distance, target, FOV)
 
 
 def render_cycles(shot: Shot, output: Path) -> list[str]:
-    """Turns off all that trades bias for noise. Returns the flags that give Etendue the same camera."""
-    bpy.ops.wm.read_factory_settings(use_empty=True)
+    """Returns the flags that give Etendue the same camera."""
+    cycles_peer.start(shot.size, shot.size)
     bpy.ops.import_scene.gltf(filepath=str(shot.model), loglevel=40)
     add_sky(shot.environment)
-    position, target = add_camera()
-    render, cycles = bpy.context.scene.render, bpy.context.scene.cycles
-    render.engine, render.filepath, render.image_settings.file_format = "CYCLES", str(output), "OPEN_EXR"
-    render.resolution_x = render.resolution_y = shot.size
-    cycles.samples, cycles.pixel_filter_type = shot.spp, "BOX"
-    cycles.use_denoising = cycles.use_adaptive_sampling = False
-    cycles.sample_clamp_indirect = cycles.blur_glossy = 0
-    for kind in ("max", "diffuse", "glossy", "transmission", "transparent_max"):
-        setattr(cycles, f"{kind}_bounces", 128)
-    bpy.ops.render.render(write_still=True)
-    keys = {"position": y_up(position), "look_at": y_up(target), "up": [0, 1, 0], "fov": FOV}
-    return ["--camera=auto", *(f"--set=camera.{key}={value}" for key, value in keys.items())]
-
-
-def y_up(point: Vector) -> list[float]:
-    return [point.x, point.z, -point.y]
+    camera = frame_model()
+    cycles_peer.render(output, shot.spp)
+    return ["--camera=auto", *camera]
 
 
 def render_etendue(binary: Path, shot: Shot, flags: list[str], output: Path) -> None:
@@ -93,7 +69,7 @@ def flip(binary: Path, picture: Path, reference: Path) -> float:
 
 
 def mean(picture: Path) -> float:
-    return float(np.array(bpy.data.images.load(str(picture)).pixels).reshape(-1, 4)[:, :3].mean())
+    return float(cycles_peer.read_picture(picture).mean())
 
 
 def compare(binary: Path, shot: Shot, folder: Path) -> str:
