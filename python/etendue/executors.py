@@ -96,7 +96,7 @@ def render_shards(
         except KeyboardInterrupt as interrupt:
             interrupt.image = Image(merger.film()) if done else None  # type: ignore[attr-defined]
             raise
-    return merger.film()
+    return merger.finish()
 
 
 def render_frames(

@@ -140,7 +140,10 @@ def merge(shards: Iterable[Image | PathLike]) -> Image:
     """Joins all shards of a render, given in any order as images or as checkpoint files."""
     merger = _native.Merger()
     for shard in [shards] if isinstance(shards, str | os.PathLike) else shards:
-        merger.add(shard._film if isinstance(shard, Image) else _native.Film.load(shard))
+        if isinstance(shard, Image):
+            merger.add(shard._film)
+        else:
+            merger.add_file(shard)
     if missing := merger.missing():
         raise CheckpointError(f"these shards are missing: {', '.join(missing)}")
-    return Image(merger.film())
+    return Image(merger.finish())

@@ -34,11 +34,6 @@ impl Film {
         threads::run(py, move || checkpoint::read(&*bytes).map(Self::develop).map_err(Raise::raise))
     }
 
-    #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        threads::run(py, move || checkpoint::load(&path).map(Self::develop).map_err(Raise::raise))
-    }
-
     fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         let mut bytes = Vec::new();
         py.detach(|| checkpoint::write(&self.film, &mut bytes)).map(|()| bytes).map_err(Raise::raise)
@@ -146,15 +141,32 @@ impl Merger {
         py.detach(|| lock(&self.0).add(&shard.film)).map_err(Raise::raise)
     }
 
+    /// No picture is made of it.
+    fn add_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let film = threads::run(py, move || checkpoint::load(&path).map_err(Raise::raise))?;
+        py.detach(move || lock(&self.0).add(&film)).map_err(Raise::raise)
+    }
+
     fn missing(&self) -> Vec<String> {
         lock(&self.0).missing().map(|shard| shard.to_string()).collect()
     }
 
     /// Of those that are in so far.
     fn film(&self, py: Python<'_>) -> PyResult<Film> {
-        let film = lock(&self.0).clone().into_film().ok_or_else(|| CheckpointError::new_err("there are no shards"))?;
-        threads::run(py, move || Ok(Film::develop(film)))
+        let merger = lock(&self.0).clone();
+        merged(py, merger)
     }
+
+    /// The same without a copy. It leaves the merger empty.
+    fn finish(&self, py: Python<'_>) -> PyResult<Film> {
+        let merger = std::mem::take(&mut *lock(&self.0));
+        merged(py, merger)
+    }
+}
+
+fn merged(py: Python<'_>, merger: etendue::Merger) -> PyResult<Film> {
+    let film = merger.into_film().ok_or_else(|| CheckpointError::new_err("there are no shards"))?;
+    threads::run(py, move || Ok(Film::develop(film)))
 }
 
 #[pyclass(frozen, module = "etendue._native")]
