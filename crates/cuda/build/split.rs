@@ -7,8 +7,8 @@ use crate::{Result, variable};
 const ENTRY: &str = ".visible .entry ";
 
 /// The most registers for entry points whose rare cases would otherwise halve the threads that a card can hold.
-const REGISTER_LIMITS: [(&str, u32); 4] =
-    [("find_hits", 80), ("test_shadows", 80), ("shade_ordinary", 128), ("shade", 168)];
+const REGISTER_LIMITS: [(&str, u32); 5] =
+    [("find_hits", 80), ("test_shadows", 80), ("shade_ordinary", 128), ("shade_guided", 168), ("shade", 168)];
 
 /// Writes the modules, and gives the Rust that embeds them.
 pub fn into_modules(ptx: &str) -> Result<String> {

@@ -13,6 +13,7 @@ pub mod film;
 pub mod fractal;
 pub mod geometry;
 pub mod gpu;
+pub mod guiding;
 pub mod integrator;
 pub mod light;
 pub mod material;

@@ -5,8 +5,9 @@ use crate::camera::Camera;
 use crate::distribution::{Branches, Distribution};
 use crate::film::Filter;
 use crate::geometry::{Instance, Object, Placement, Primitive, Quadric, Vertex};
+use crate::guiding::Guidance;
 use crate::integrator::Settings;
-use crate::light::{Environment, Light, LightKind};
+use crate::light::{Environment, Light, LightKind, LightTree};
 use crate::material::{Factor, Part};
 use crate::math::Affine;
 use crate::medium::Media;
@@ -48,6 +49,8 @@ pub struct SceneView<'a> {
     pub light_choice: Distribution,
     /// Its nodes.
     pub light_branches: Table<'a, Branches>,
+    /// What chooses among the near ones instead, by the point that they light.
+    pub light_tree: LightTree<'a>,
     /// The sky.
     pub environment: Environment<'a>,
     /// How it turns.
@@ -70,6 +73,8 @@ pub struct SceneView<'a> {
     pub features: Features,
     /// What the paths of a round share, in the methods that have rounds.
     pub round: Round,
+    /// What the path tracer has learned.
+    pub guidance: Guidance<'a>,
 }
 
 /// Which of the rarer things a scene has.
@@ -96,6 +101,8 @@ pub struct Features {
     pub principled: bool,
     /// Some light has a texture.
     pub textured_lights: bool,
+    /// Some light is a triangle or a parallelogram.
+    pub polygons: bool,
     /// Some object emits.
     pub emitters: bool,
     /// Some object's part is chosen anew at each hit.

@@ -6,6 +6,7 @@ use rayon::ThreadPool;
 use crate::compile::{Bulk, Compiled, Stale};
 use crate::cpu::{Cpu, InstructionSet};
 use crate::gpu::{self, Card, Gpus};
+use crate::guiding::Lesson;
 use crate::rounds::Plan;
 use crate::schedule::Schedule;
 use crate::{Error, Summary, TreeSummary};
@@ -162,6 +163,13 @@ impl Backend {
     pub fn longest_pass(&self, plan: Option<&Plan>) -> u32 {
         let round = if let Self::Gpus(gpus, _) = self { gpus.round() } else { 0 };
         plan.map_or(u32::MAX, |plan| plan.longest_pass(round))
+    }
+
+    pub fn teach(&self, scene: &Compiled, lesson: &Lesson, go_on: &(dyn Fn() -> bool + Sync)) -> Result<(), Error> {
+        match self {
+            Self::Cpu(cpu) => cpu.teach(scene, lesson, go_on),
+            Self::Gpus(gpus, _) => gpus.teach(lesson, go_on),
+        }
     }
 
     pub fn render(&self, scene: &Compiled, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {

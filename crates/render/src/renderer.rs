@@ -85,7 +85,8 @@ impl Renderer {
         Record { setup: Setup::of(&self.described), contents: contents.clone() }
     }
 
-    /// What happens along each path that a render of `spp` samples takes in one pixel. It needs a renderer on the CPU.
+    /// What happens along each path that a render of `spp` samples takes in one pixel, were it not guided. It needs a
+    /// renderer on the CPU.
     pub fn trace_pixel(&self, [column, row]: [u32; 2], spp: u32) -> Result<impl Iterator<Item = PathStory>, Error> {
         let order = self.scene.order;
         if column >= order.width || row >= order.height {

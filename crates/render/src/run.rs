@@ -1,9 +1,15 @@
 //! A render under way: the picture, its layers and its noise, stint by stint.
 
+mod learning;
+
 use std::ops::ControlFlow;
 use std::time::Instant;
 
+use etendue_kernel::film::Batch;
+
 use crate::film::{Guide, Share, Spread};
+use crate::guiding::{self, Advice, Briefing};
+use crate::roster::Roster;
 use crate::schedule::{Sampling, Schedule, Stint};
 use crate::{Error, Film, Goal, Limit, Renderer, Stop};
 
@@ -45,6 +51,9 @@ pub struct Run<'a> {
     deadline: f64,
     is_out_of_time: bool,
     pause_every: u32,
+    /// From what the film has learned, once it is needed.
+    advice: Option<Advice>,
+    roster: Option<Roster>,
 }
 
 impl<'a> Run<'a> {
@@ -53,7 +62,16 @@ impl<'a> Run<'a> {
         goal.check()?;
         let share = Share { shard: goal.shard, spp: goal.count() };
         let film = Film::new(renderer.record(), share);
-        let mut run = Self { renderer, goal, film, deadline: 0.0, is_out_of_time: false, pause_every: u32::MAX };
+        let mut run = Self {
+            renderer,
+            goal,
+            film,
+            deadline: 0.0,
+            is_out_of_time: false,
+            pause_every: u32::MAX,
+            advice: None,
+            roster: None,
+        };
         run.take_up();
         Ok(run)
     }
@@ -112,6 +130,7 @@ impl<'a> Run<'a> {
             }
             let now = match lagging {
                 Some((guide, spp)) => self.work(Some(guide), spp, watch)?,
+                None if self.next_lesson() <= self.film.spp() && self.is_at(1) => self.take_lesson(watch)?,
                 None => self.work_on_light(watch)?,
             };
             stop = now.or(stop);
@@ -125,6 +144,11 @@ impl<'a> Run<'a> {
         film.record = self.renderer.record();
         film.device = self.renderer.device().kind.into();
         film.choose_layers(&self.goal.layers);
+        film.learned = film.learned.take().filter(|_| guiding::applies(&film.record.setup.integrator));
+        (self.advice, self.roster) = (None, None);
+        if let Some(spread) = film.spread.as_mut().filter(|_| self.goal.noise.is_none()) {
+            spread.resting.clear();
+        }
         if self.goal.stretches() > 0 {
             film.spread.get_or_insert_with(Spread::default);
         }
@@ -164,6 +188,21 @@ impl<'a> Run<'a> {
             .min_by_key(|(guide, _)| self.film.guides[guide].cursor.spp)
     }
 
+    /// How far the render is with so many samples, in work that began at `started`.
+    fn gauge(&self, started: Instant) -> impl Fn(f64) -> Progress + Sync + use<> {
+        let (limit, wanted, last_spp) = (self.goal.limit, self.goal.noise, f64::from(self.last_spp()));
+        let (left, measured) = (self.deadline - self.film.seconds, self.film.spread.as_ref().map(Spread::summary));
+        move |spp| {
+            let noise = measured.and_then(|spread| spread.noise_at(spp));
+            let by_limit = match limit {
+                Limit::Spp(_) => spp / last_spp,
+                Limit::Seconds(limit) => 1.0 - (left - started.elapsed().as_secs_f64()) / limit,
+            };
+            let by_noise = noise.zip(wanted).map_or(0.0, |(noise, wanted)| (wanted / noise).powi(2));
+            Progress { fraction: by_limit.max(by_noise).clamp(0.0, 1.0), spp, noise }
+        }
+    }
+
     /// Renders the picture up to the next count at which something else is due.
     fn work_on_light(&mut self, watch: Watch) -> Result<Option<Stop>, Error> {
         let spp = self.film.spp();
@@ -173,12 +212,17 @@ impl<'a> Run<'a> {
         let stretch_end = doubling.checked_div(self.goal.stretches()).map_or(u32::MAX, |step| next(step.max(1)));
         let until = self.last_spp().min(next(self.pause_every)).min(stretch_end);
         let until = if is_guided { until.min(next(doubling)) } else { until };
+        let until = until.min(self.next_lesson().max(spp + (1 << self.film.light.cursor.log2_spp)));
 
+        self.brief();
         let stop = self.work(None, until, watch)?;
         self.is_out_of_time = stop.is_none() && self.film.spp() < until;
         if self.goal.stretches() > 0 && self.is_at(1) && (self.film.spp() >= stretch_end || self.is_done()) {
             let started = Instant::now();
-            self.renderer.backend.threads().install(|| self.film.measure_noise());
+            let wanted = self.goal.noise.filter(|_| self.renderer.scene.shot.plan.is_none());
+            let had_resting = self.film.resting().is_some();
+            self.renderer.backend.threads().install(|| self.film.measure_noise(wanted));
+            self.roster.take_if(|_| had_resting || self.film.resting().is_some());
             self.film.seconds += started.elapsed().as_secs_f64();
         }
         Ok(stop)
@@ -188,28 +232,23 @@ impl<'a> Run<'a> {
         let (Renderer { scene, backend, .. }, film, started) = (self.renderer, &self.film, Instant::now());
         let plan = scene.shot.plan.as_ref().filter(|_| guide.is_none());
         let (seconds, spp_before) = (film.seconds, film.light.mean_spp());
+        let briefing = Briefing {
+            tables: self.advice.as_ref().and_then(|advice| advice.tables.as_ref()),
+            roster: self.roster.as_ref(),
+        };
+        let briefing = if guide.is_some() { Briefing::default() } else { briefing };
         let stint = Stint {
             sampling: Sampling { strata: film.share.spp, view: guide.map(Guide::view) },
             first_index: film.share.range().start,
             spp,
             seconds: if guide.is_some() { f64::INFINITY } else { (self.deadline - seconds).max(0.0) },
             speed: if seconds > 0.0 { spp_before / seconds } else { 0.0 },
-            longest_pass: backend.longest_pass(plan),
+            longest_pass: if briefing.roster.is_some() { Batch::LONGEST_RUN } else { backend.longest_pass(plan) },
         };
-        let (goal, last_spp, deadline) = (&self.goal, f64::from(self.last_spp()), self.deadline);
-        let measured = film.spread.as_ref().map(Spread::summary);
-        let report = |spp: f64| {
-            let spp = if guide.is_some() { spp_before } else { spp };
-            let noise = measured.and_then(|spread| spread.noise_at(spp));
-            let by_limit = match goal.limit {
-                Limit::Spp(_) => spp / last_spp,
-                Limit::Seconds(limit) => 1.0 - (deadline - seconds - started.elapsed().as_secs_f64()) / limit,
-            };
-            let by_noise = noise.zip(goal.noise).map_or(0.0, |(noise, wanted)| (wanted / noise).powi(2));
-            watch(Progress { fraction: by_limit.max(by_noise).clamp(0.0, 1.0), spp, noise })
-        };
+        let gauge = self.gauge(started);
+        let report = |spp: f64| watch(gauge(if guide.is_some() { spp_before } else { spp }));
         let sums = guide.and_then(|guide| self.film.guides.get_mut(&guide)).unwrap_or(&mut self.film.light);
-        let schedule = Schedule::new(sums, stint, &report);
+        let schedule = Schedule::new(sums, stint, briefing, &report);
         backend.render(scene, plan, &schedule)?;
         let stop = schedule.stopped();
         self.film.seconds += started.elapsed().as_secs_f64();

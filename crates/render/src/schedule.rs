@@ -16,9 +16,10 @@ use etendue_kernel::integrator::{Flow, Follow, Hemisphere, Settings, View};
 
 use crate::Error;
 use crate::film::{Cursor, Exposure, Sums};
+use crate::guiding::{Briefing, Lesson};
 
 /// How to leave a render. After either it can go on to the same picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stop {
     /// When the work in flight is done, so that none is lost.
     Soon = 1,
@@ -36,6 +37,9 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
+    /// The same for any sample count.
+    pub const LESSON: Self = Self { strata: Some(Lesson::SPP), view: None };
+
     pub fn fit(self, mut scene: SceneView) -> SceneView {
         scene.sampler = self.strata.map_or(scene.sampler, |spp| scene.sampler.for_count(spp));
         if let Some(view) = self.view {
@@ -90,6 +94,7 @@ type Watch<'a> = &'a (dyn Fn(f64) -> ControlFlow<Stop> + Sync);
 /// A stint under way.
 pub(crate) struct Schedule<'a> {
     pub stint: Stint,
+    pub briefing: Briefing<'a>,
     pixels: u64,
     watch: Watch<'a>,
     started: Instant,
@@ -111,18 +116,30 @@ struct State<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(sums: &'a mut Sums, stint: Stint, watch: Watch<'a>) -> Self {
+    pub fn new(sums: &'a mut Sums, stint: Stint, briefing: Briefing<'a>, watch: Watch<'a>) -> Self {
         let (pixels, spp_at_start) = (sums.pixels.len() as u64, sums.mean_spp());
         let state =
             State { next: sums.cursor, handed_out: 0, finished_samples: 0, early: BTreeMap::new(), added: 0, sums };
-        Self { stint, pixels, watch, started: Instant::now(), spp_at_start, stop: 0.into(), state: state.into() }
+        Self {
+            stint,
+            briefing,
+            pixels,
+            watch,
+            started: Instant::now(),
+            spp_at_start,
+            stop: 0.into(),
+            state: state.into(),
+        }
     }
 
     /// Keeps a worker busy until the stint ends.
     pub fn employ(&self, worker: &mut impl Worker) -> Result<(), Error> {
         while let Some((number, batch)) = self.take(worker.batch_size()) {
-            match worker.render(batch, &|| self.report()).inspect_err(|_| self.stop())? {
-                Some(exposure) => self.deliver(number, exposure),
+            let paths = self.briefing.roster.map_or(batch, |roster| roster.paths(batch));
+            let nothing = Ok(Some(Exposure { batch, runs: Vec::new(), rays: 0 }));
+            let exposure = if paths.count == 0 { nothing } else { worker.render(paths, &|| self.report()) };
+            match exposure.inspect_err(|_| self.stop())? {
+                Some(exposure) => self.deliver(number, Exposure { batch, ..exposure }),
                 None => break,
             }
             self.report();
@@ -156,8 +173,14 @@ impl<'a> Schedule<'a> {
             state.next.log2_spp = self.next_pass(&state).checked_ilog2()?;
         }
         let Cursor { spp, log2_spp, taken } = state.next;
-        let count = ((self.pixels << log2_spp) - taken).min(batch_size.into()) as u32;
         let (first_pixel, skipped) = ((taken >> log2_spp) as u32, (taken % (1 << log2_spp)) as u32);
+        let count = match self.briefing.roster {
+            // A GPU has room for the sums of as many visits as there are pixels.
+            Some(roster) => {
+                roster.pixels_within(first_pixel, (batch_size >> log2_spp).min(self.pixels as u32)) << log2_spp
+            }
+            None => ((self.pixels << log2_spp) - taken).min(batch_size.into()) as u32,
+        };
         let batch = Batch { skipped, count, first_index: self.stint.first_index + spp, log2_spp, first_pixel };
         state.next.advance(&batch, self.pixels);
         state.handed_out += 1;
@@ -190,8 +213,11 @@ impl<'a> Schedule<'a> {
         let state = &mut *self.lock();
         state.finished_samples += u64::from(exposure.batch.count);
         state.early.insert(number, exposure);
-        while let Some(exposure) = state.early.remove(&state.added) {
-            state.sums.add(&exposure);
+        while let Some(Exposure { batch, runs, rays }) = state.early.remove(&state.added) {
+            match self.briefing.roster {
+                Some(roster) => state.sums.add(&batch, roster.gather(batch, &runs), rays),
+                None => state.sums.add(&batch, runs.into_iter().map(Some), rays),
+            }
             state.added += 1;
         }
     }

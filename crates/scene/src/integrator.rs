@@ -31,6 +31,8 @@ pub struct Integrator {
     pub russian_roulette: bool,
     /// The first bounce at which that may happen.
     pub russian_roulette_start: u32,
+    /// For `path`: whether it learns, as it renders, where light comes from and which paths are worth their cost.
+    pub guiding: bool,
     /// How the direction of a bounce is drawn.
     pub hemisphere: Hemisphere,
     /// How the light to be sampled is chosen.
@@ -74,8 +76,9 @@ impl Default for Integrator {
             nee: true,
             russian_roulette: true,
             russian_roulette_start: 2,
+            guiding: true,
             hemisphere: Hemisphere::Bsdf,
-            light_selection: LightSelection::Power,
+            light_selection: LightSelection::Tree,
             shadow_rays: 1,
             mis: Mis::Power,
             distance: None,
@@ -137,6 +140,11 @@ impl Method {
     pub fn shows_light(self) -> bool {
         !matches!(self, Self::Normals | Self::Depth | Self::Uv | Self::AmbientOcclusion | Self::TraversalCost)
     }
+
+    /// Whether each sample is a path from the camera that needs nothing of any other.
+    pub fn starts_at_camera(self) -> bool {
+        !matches!(self, Self::Light | Self::Bdpt | Self::Mlt | Self::Photon | Self::Sppm | Self::Vcm)
+    }
 }
 
 impl std::fmt::Display for Method {
@@ -168,7 +176,7 @@ pub enum Hemisphere {
     Bsdf,
 }
 
-/// How the light to be sampled is chosen. Within an object, triangles are always chosen by area.
+/// How the light to be sampled is chosen. Except in the tree, an object's triangles are chosen by area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum LightSelection {
@@ -178,6 +186,8 @@ pub enum LightSelection {
     Area,
     /// By power.
     Power,
+    /// By what each may give to the point that is lit. Methods that also start at the lights go by power.
+    Tree,
 }
 
 /// How light samples and bounces share the light that both can find.

@@ -40,8 +40,7 @@ impl Checkpoints {
     /// The file that the flags name, for a frame or for the only picture. A shard's default is one such.
     pub fn named(&self, picture: &Path, frame: Option<u32>) -> Option<PathBuf> {
         let of_shard = |Shard { index, count }| picture.with_extension(format!("{index}-of-{count}.checkpoint"));
-        let given =
-            self.checkpoint.as_ref().map(|path| frame.map_or(path.clone(), |frame| frames::numbered(path, frame, "")));
+        let given = self.checkpoint.as_ref().map(|path| frames::of_frame(path, frame));
         given.or(self.shard.map(of_shard))
     }
 

@@ -59,6 +59,11 @@ fn range(text: &str) -> Result<RangeInclusive<u32>, String> {
     }
 }
 
+/// A file's name for one frame of a sequence, or as it is for a single picture.
+pub fn of_frame(path: &Path, frame: Option<u32>) -> PathBuf {
+    frame.map_or(path.into(), |frame| numbered(path, frame, ""))
+}
+
 /// The file of one frame, with `tag` before its extension.
 pub fn numbered(path: &Path, frame: u32, tag: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default();

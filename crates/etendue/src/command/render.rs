@@ -75,7 +75,7 @@ impl Arguments {
         let frames: Vec<_> = self.frames.range().map_or(vec![None], |range| range.map(Some).collect());
         let pictures = self.pictures(tag);
         frames.into_iter().map(move |frame| {
-            let number = |path: &PathBuf| frame.map_or(path.clone(), |frame| frames::numbered(path, frame, ""));
+            let number = |path: &PathBuf| frames::of_frame(path, frame);
             let names: Vec<PathBuf> = pictures.iter().map(number).collect();
             let checkpoint = self.checkpoints.named(&names[0], frame);
             (if self.writes_pictures() { pictures::with_raw(names, self.denoise) } else { Vec::new() }, checkpoint)

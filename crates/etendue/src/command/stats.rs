@@ -15,6 +15,7 @@ pub struct Stats {
     height: u32,
     spp: u32,
     resumed_spp: u32,
+    samples: u64,
     noise: Option<f64>,
     seed: u64,
     device: &'static str,
@@ -30,14 +31,29 @@ pub struct Stats {
     pub interrupted: bool,
 }
 
+/// The work that a film holds.
+#[derive(Clone, Copy)]
+pub struct Counts {
+    pub spp: u32,
+    samples: u64,
+    rays: u64,
+}
+
+impl Counts {
+    pub fn of(film: &Film) -> Self {
+        Self { spp: film.spp(), samples: film.samples(), rays: film.rays() }
+    }
+}
+
 impl Stats {
-    /// Of a render that found so many samples a pixel and rays on its film.
-    pub fn new(job: &Job, film: &Film, (resumed_spp, resumed_rays): (u32, u64), render_seconds: f64) -> Self {
+    /// Of a render that found so much on its film.
+    pub fn new(job: &Job, film: &Film, resumed: Counts, render_seconds: f64) -> Self {
         Self {
             width: film.width(),
             height: film.height(),
             spp: film.spp(),
-            resumed_spp,
+            resumed_spp: resumed.spp,
+            samples: film.samples() - resumed.samples,
             noise: film.noise(),
             seed: job.sampler.seed,
             device: job.renderer.device().kind,
@@ -47,7 +63,7 @@ impl Stats {
             load_seconds: job.load_seconds,
             build_seconds: job.build_seconds,
             render_seconds,
-            rays: film.rays() - resumed_rays,
+            rays: film.rays() - resumed.rays,
             non_finite_samples: film.non_finite_samples(),
             frames: u32::from(!film.interrupted()),
             interrupted: film.interrupted(),
@@ -60,6 +76,7 @@ impl Stats {
         Self {
             spp: if self.interrupted { earlier.spp } else { self.spp.min(earlier.spp) },
             render_seconds: self.render_seconds + earlier.render_seconds,
+            samples: self.samples + earlier.samples,
             rays: self.rays + earlier.rays,
             non_finite_samples: self.non_finite_samples + earlier.non_finite_samples,
             frames: self.frames + earlier.frames,
@@ -69,14 +86,13 @@ impl Stats {
 
     /// One line for the user.
     pub fn summary(&self) -> String {
-        let samples = f64::from(self.spp - self.resumed_spp) * f64::from(self.width) * f64::from(self.height);
         format!(
             "{} {} spp{} in {:.2} s: {:.1} million samples and {:.1} million rays a second",
             if self.interrupted { "Interrupted after" } else { "Rendered" },
             self.spp,
             self.noise.map_or(String::new(), |noise| format!(", to a noise of {noise:.4},")),
             self.render_seconds,
-            samples / self.render_seconds / 1e6,
+            self.samples as f64 / self.render_seconds / 1e6,
             self.rays as f64 / self.render_seconds / 1e6,
         )
     }

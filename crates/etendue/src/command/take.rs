@@ -10,7 +10,7 @@ use crate::command::checkpoints::{Checkpoints, Kept};
 use crate::command::failure::Failure;
 use crate::command::job::{self, Job};
 use crate::command::progress::Meter;
-use crate::command::stats::Stats;
+use crate::command::stats::{Counts, Stats};
 use crate::command::updates::Updates;
 use crate::command::view::Viewer;
 use crate::command::{console, outputs, pictures};
@@ -54,9 +54,9 @@ impl Take<'_> {
     pub fn render(&self, job: &Job, plan: &Plan) -> Result<Outcome, Failure> {
         let mut session = Session::new(&job.renderer, plan.goal.clone())?;
         let kept = plan.checkpoints.attach(&mut session, &self.names[0], self.frame)?;
-        let resumed = (session.film().spp(), session.film().rays());
+        let resumed = Counts::of(session.film());
         if !session.film().is_empty() {
-            console::status(&format!("Resuming {} at {} spp", kept.path.display(), resumed.0));
+            console::status(&format!("Resuming {} at {} spp", kept.path.display(), resumed.spp));
         } else if plan.checkpoints.resume && self.frame.is_none() {
             console::status(&format!("There is no {} to resume, so the render starts afresh", kept.path.display()));
         }

@@ -25,7 +25,8 @@ macro_rules! gpu_entry_points {
             start: |thread| thread.refill($crate::integrator::Start);
             settle: |thread| thread.visit($crate::integrator::Settle);
             shade: |thread| thread.shade($crate::integrator::Shade);
-            shade_ordinary: |thread| thread.shade_ordinary($crate::integrator::Shade);
+            shade_ordinary: |thread| thread.shade_ordinary($crate::integrator::Shade, false);
+            shade_guided: |thread| thread.shade_ordinary($crate::integrator::Shade, true);
             show: |thread| thread.shade($crate::integrator::Show);
             dim: |thread| thread.visit($crate::integrator::Dim);
             fly: |thread| thread.visit($crate::integrator::Fly);

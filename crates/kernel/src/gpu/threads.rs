@@ -180,8 +180,8 @@ impl<'a, W: Warp> Thread<'a, W> {
 
     /// The same for a scene that [is ordinary](SceneView::is_ordinary), without the code and registers for others.
     #[inline(always)]
-    pub fn shade_ordinary(&self, step: impl Step) {
-        let launch = Launch { scene: self.launch.scene.as_ordinary(), ..*self.launch };
+    pub fn shade_ordinary(&self, step: impl Step, is_guided: bool) {
+        let launch = Launch { scene: self.launch.scene.as_ordinary(is_guided), ..*self.launch };
         Thread { launch: &launch, warp: self.warp, index: self.index }.shade(step);
     }
 

@@ -2,7 +2,7 @@
 
 use super::bidirectional::SplatShadow;
 use super::next_event::AddLight;
-use super::{Flow, View, view};
+use super::{Flow, View, guided, view};
 use crate::film::Batch;
 use crate::geometry::Query;
 use crate::math::ONE_BELOW;
@@ -29,6 +29,7 @@ impl Step for Settle {
             for ray in 0..scene.settings.shadow_rays {
                 group.run(AddLight(ray));
             }
+            guided::note_shadows(scene, group);
         }
         surface::identify(scene, group, HIT);
         group.run(Classify);

@@ -2,9 +2,10 @@
 
 use super::bidirectional::weight_of_found;
 use super::{Flow, Weighing, vertex};
+use crate::light::{Light, Outline};
 use crate::math::Rgb;
-use crate::stage::{stage, texture};
-use crate::wave::scratch::{FOUND, HIT, OBJECT, ONWARD, PATH, RAY, SKY_PDF, SURFACE, WEIGHING};
+use crate::stage::{sky, stage, texture};
+use crate::wave::scratch::{FOUND, HIT, OBJECT, PATH, RAY, SKY_PDF, SURFACE, WEIGHING};
 use crate::wave::{Class, Group, Lane};
 use crate::{NONE, SceneView};
 
@@ -35,6 +36,16 @@ pub(super) fn add_surface(scene: &SceneView, class: Class, group: &mut impl Grou
     }
 }
 
+/// The density by which a light sample of the hit is weighed, with the choice of its light.
+#[inline(always)]
+fn sampled_pdf(scene: &SceneView, lane: &Lane, number: u32, light: &Light) -> f32 {
+    let (ray, passed, tree) = (lane.get(RAY), lane.get(PATH).passed, &scene.light_tree);
+    let (from, distance) = (ray.origin - ray.direction * passed, lane.get(HIT).distance + passed);
+    let chance = if tree.levels == 0 { light.probability } else { tree.blind_chance(number, from) };
+    let of_polygon = if scene.samples_polygons() { Outline::new(light, from).pdf_solid_angle() } else { None };
+    chance * of_polygon.unwrap_or(light.pdf_solid_angle(from, ray.direction, distance, &lane.get(SURFACE)))
+}
+
 stage!(
     #[scalar]
     fn AddSurface(scene: &SceneView, lane: &mut Lane, flow: Flow) {
@@ -42,7 +53,8 @@ stage!(
             return;
         }
         let (ray, path, surface) = (lane.get(RAY), lane.get(PATH), lane.get(SURFACE));
-        let light = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
+        let number = scene.light_at(&lane.get(OBJECT), &lane.get(HIT));
+        let light = scene.lights.at(number);
         let is_dark = surface.normal.dot(ray.direction) >= 0.0 && light.both_sides == 0;
         if is_dark || (scene.settings.hide_emitters && path.bounces == 0) {
             return;
@@ -53,9 +65,8 @@ stage!(
         } else {
             scene.textures.color(light.texture, texture::point(scene, lane))
         };
-        let (from, distance) = (ray.origin - ray.direction * path.passed, lane.get(HIT).distance + path.passed);
-        let pdf_solid_angle = light.pdf_solid_angle(from, ray.direction, distance, &surface);
-        let light_pdf = if light.probability > 0.0 { light.probability * pdf_solid_angle } else { 0.0 };
+        let is_rivalled = light.probability > 0.0 && (path.pdf_solid_angle < f32::INFINITY || flow == Flow::Join);
+        let light_pdf = if is_rivalled { sampled_pdf(scene, lane, number, &light) } else { 0.0 };
         find(scene, lane, light.color * tint, light_pdf);
         add(scene, lane, flow, || light.ray_density(surface.normal, 0.0, 1.0));
     }
@@ -65,10 +76,7 @@ stage!(
 #[inline(always)]
 pub(super) fn add_sky(scene: &SceneView, group: &mut impl Group, flow: Flow) {
     if scene.environment.is_mapped() {
-        group.run(AimAtSky);
-        if !scene.sky_motion.is_empty() {
-            group.run(TurnAgainstSky);
-        }
+        sky::look_up(scene, group);
         group.run(FindSkyMap);
     } else {
         group.run(FindPlainSky);
@@ -83,21 +91,8 @@ fn find_sky(scene: &SceneView, lane: &mut Lane, (radiance, pdf_solid_angle): (Rg
 }
 
 stage!(
-    fn AimAtSky(_: &SceneView, lane: &mut Lane) {
-        lane.set(ONWARD, lane.get(RAY).direction);
-    }
-);
-
-stage!(
-    fn TurnAgainstSky(scene: &SceneView, lane: &mut Lane) {
-        lane.set(ONWARD, scene.sky_turn(lane.get(RAY).time).to_local(lane.get(ONWARD)));
-    }
-);
-
-stage!(
     fn FindSkyMap(scene: &SceneView, lane: &mut Lane) {
-        let found = scene.environment.look_up(&scene.textures, lane.get(ONWARD));
-        find_sky(scene, lane, found);
+        find_sky(scene, lane, sky::found(scene, lane));
     }
 );
 

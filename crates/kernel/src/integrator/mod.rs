@@ -3,6 +3,7 @@
 mod bidirectional;
 mod classify;
 mod emitted;
+mod guided;
 mod hemisphere;
 mod media;
 mod metropolis;

@@ -1,6 +1,6 @@
 //! Next-event estimation: light samples, each tested by a shadow ray.
 
-use super::{Follow, Weighing, hemisphere, media, rounding};
+use super::{Follow, Weighing, guided, hemisphere, media, rounding};
 use crate::SceneView;
 use crate::bsdf::BsdfValue;
 use crate::geometry::{ROUNDING, Ray};
@@ -23,14 +23,16 @@ pub(super) fn estimate(scene: &SceneView, class: Class, group: &mut impl Group) 
         if settings.every_light {
             group.run(TakeInTurn(ray));
         }
-        lighting::choose(scene, group);
+        lighting::choose_for(scene, class, group);
         if settings.follow == Follow::Mirrors {
             group.run(ShrinkToPoint);
         }
         lighting::sample(scene, group);
         respond(scene, class, group);
+        guided::restate_density(scene, class, group);
         group.run(Connect(ray, class.is_opaque()));
         rounding::lift_shadow(scene, group, ray);
+        guided::thin_shadow(scene, group, ray);
         if settings.follow == Follow::Mirrors {
             group.run(LetSkyThrough(ray));
         }
@@ -68,7 +70,8 @@ fn expected_picks(scene: &SceneView, lane: &Lane) -> f32 {
 /// Weighs the light sample against a scattered ray.
 #[inline(always)]
 fn weigh(scene: &SceneView, lane: &Lane) -> Weighing {
-    let light_pdf_solid_angle = expected_picks(scene, lane) * lane.get(LIGHT_SAMPLE).pdf_solid_angle;
+    let picks = lighting::weighed_chance(scene, lane) * scene.settings.shadow_rays as f32;
+    let light_pdf_solid_angle = picks * lane.get(LIGHT_SAMPLE).pdf_solid_angle;
     let scatter_pdf_solid_angle = lane.get(RESPONSE).pdf_solid_angle;
     let (weight, _) = scene.settings.heuristic.weights(light_pdf_solid_angle, scatter_pdf_solid_angle);
     Weighing { light_pdf_solid_angle, scatter_pdf_solid_angle, weight }

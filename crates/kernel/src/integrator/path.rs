@@ -1,7 +1,7 @@
 //! Path tracing with next-event estimation and multiple importance sampling. Direct lighting, Whitted's ray tracer
 //! and Cook's are the same step under other [`Settings`](super::Settings).
 
-use super::{Flow, Follow, View, emitted, next_event, rounding, scatter, vertex, view};
+use super::{Flow, Follow, View, emitted, guided, next_event, rounding, scatter, vertex, view};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::film::Batch;
@@ -16,7 +16,7 @@ impl Step for Shade {
     const NAME: &'static str = "shade";
 
     #[inline(always)]
-    fn run(self, scene: &SceneView, _: &Batch, class: Class, group: &mut impl Group) {
+    fn run(self, scene: &SceneView, batch: &Batch, class: Class, group: &mut impl Group) {
         group.arrive();
         let shown = scene.settings.view;
         if class == Class::ESCAPING {
@@ -42,8 +42,10 @@ impl Step for Shade {
             if scene.settings.follow != Follow::All {
                 material::for_model(class, group, material::SetGlossyAside);
             }
+            guided::look_up(scene, batch, class, group);
             next_event::estimate(scene, class, group);
             scatter::extend(scene, class, group);
+            guided::note(scene, class, group);
             if shown == View::Albedo {
                 group.run(view::PaintAlbedo);
             }

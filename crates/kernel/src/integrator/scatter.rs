@@ -1,6 +1,6 @@
 //! Giving a path its next ray, or ending it.
 
-use super::{Flow, Follow, hemisphere, media, rounding};
+use super::{Flow, Follow, guided, hemisphere, media, rounding};
 use crate::SceneView;
 use crate::bsdf::Transport;
 use crate::geometry::Ray;
@@ -18,8 +18,10 @@ pub(super) fn extend(scene: &SceneView, class: Class, group: &mut impl Group) {
         group.run(material::SwapModels);
     }
     sampling::draw(scene, group, Purpose::Scatter);
+    guided::share_choice(scene, class, group);
     material::sample(scene, class, group, Transport::Radiance);
     hemisphere::redraw(scene, class, group);
+    guided::redraw(scene, class, group);
     launch(scene, class, group);
     group.note(Moment::Scattered);
 }
@@ -45,7 +47,7 @@ pub(super) fn pass(scene: &SceneView, group: &mut impl Group, flow: Flow) {
 
 /// The chance that Russian roulette lets a path go on (Arvo and Kirk 1990).
 #[inline(always)]
-fn survival(scene: &SceneView, path: &Path) -> f32 {
+fn survival(scene: &SceneView, lane: &Lane, path: &Path) -> f32 {
     /// Dimmer paths are at risk, and those that survive are brought up to this.
     const WORTH_KEEPING: f32 = 0.5;
     /// From here on every path is at risk, so that even one that loses no light ends.
@@ -54,7 +56,8 @@ fn survival(scene: &SceneView, path: &Path) -> f32 {
     let worth = path.throughput.max_channel() * square(path.eta);
     // Light samples do little for a sharp lobe, so this ray has to find that light as well.
     let sharpness = clamp(path.pdf_solid_angle, 1.0, 8.0);
-    let chance = if path.bounces >= scene.settings.roulette_start { worth * sharpness / WORTH_KEEPING } else { 1.0 };
+    let chance = guided::survival(scene, lane, path).unwrap_or(worth * sharpness / WORTH_KEEPING);
+    let chance = if path.bounces >= scene.settings.roulette_start { chance } else { 1.0 };
     min(chance, if path.bounces > LONG { 0.98 } else { 1.0 })
 }
 
@@ -69,7 +72,7 @@ stage!(
             passed: 0.0,
             ..arrived
         };
-        let chance = survival(scene, &path);
+        let chance = survival(scene, lane, &path);
         lane.set(SURVIVAL, chance);
         let followed = (scene.settings.follow != Follow::Mirrors) | (scattered.pdf_solid_angle == f32::INFINITY);
         let goes_on = (lane.get(POINT)[3] < chance) & !path.throughput.is_black();

@@ -6,7 +6,7 @@ use crate::SceneView;
 use crate::film::{Batch, Filter, FilterShape};
 use crate::geometry::Ray;
 use crate::math::Vec2;
-use crate::sampler::Purpose;
+use crate::sampler::{Purpose, SampleId};
 use crate::stage::{sampling, stage};
 use crate::wave::queue::{self, Path};
 use crate::wave::scratch::{FILM_POINT, PATH, POINT, TIME};
@@ -50,7 +50,11 @@ impl Step for Start {
 /// Sets `PATH`, `FILM_POINT`, the lens's `POINT`, and `TIME` if it is needed.
 #[inline(always)]
 fn sample_pixel(scene: &SceneView, batch: &Batch, group: &mut impl Group, anything_moves: bool) {
-    group.run(NameSample(*batch));
+    if scene.guidance.visits.is_empty() {
+        group.run(NameSample(*batch));
+    } else {
+        group.run(NameVisit(*batch));
+    }
     if scene.settings.flow.has_trail() {
         group.run(JoinRound);
     } else if anything_moves {
@@ -117,15 +121,27 @@ stage!(
     }
 );
 
+#[inline(always)]
+fn name(lane: &mut Lane, pixel: u32, id: SampleId) {
+    let path = Path::new(lane.fresh_slot(), id);
+    lane.set(FILM_POINT, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
+    lane.set(PATH, path);
+    lane.set(queue::PATH, path);
+}
+
 stage!(
     fn NameSample(scene: &SceneView, lane: &mut Lane, batch: Batch) {
-        let slot = lane.fresh_slot();
-        let (place, index) = batch.locate(slot);
+        let (place, index) = batch.locate(lane.fresh_slot());
         let pixel = *scene.pixels.at(place);
-        let path = Path::new(slot, scene.sampler.id(pixel, index));
-        lane.set(FILM_POINT, Vec2::new((pixel & 0xffff) as i32 as f32, (pixel >> 16) as i32 as f32) + 0.5);
-        lane.set(PATH, path);
-        lane.set(queue::PATH, path);
+        name(lane, pixel, scene.sampler.id(pixel, index));
+    }
+);
+
+stage!(
+    fn NameVisit(scene: &SceneView, lane: &mut Lane, batch: Batch) {
+        let (place, index) = batch.locate(lane.fresh_slot());
+        let visit = scene.guidance.visits.at(place);
+        name(lane, visit.pixel, scene.sampler.id(visit.pixel, index).varied(visit.variation));
     }
 );
 

@@ -2,12 +2,14 @@
 
 use core::f32::consts::{FRAC_1_PI, PI, TAU};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::LightSample;
 use crate::Table;
 use crate::distribution::{Branches, Distribution};
 use crate::geometry::Ray;
 use crate::math::{Direction, Frame, Rgb, Vec2, Vec3, atan2, clamp, floor, max, sin_cos_turns, truncate, turns, warp};
-use crate::texture::{Image, Textures, Wrap};
+use crate::texture::{Footprint, Image, Textures, Wrap};
 
 /// The light from infinitely far away.
 ///
@@ -36,6 +38,16 @@ pub struct Environment<'a> {
     pub branches: Table<'a, Branches>,
 }
 
+/// A rectangle within the unit square.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct SkyShare {
+    left: f32,
+    top: f32,
+    width: f32,
+    height: f32,
+}
+
 impl Environment<'_> {
     /// Whether it gives any light.
     #[inline(always)]
@@ -49,11 +61,16 @@ impl Environment<'_> {
         self.image.width != 0
     }
 
-    /// The radiance at map coordinates.
+    /// The pixels that are blended at map coordinates.
     #[inline(always)]
-    pub fn mapped_radiance(&self, textures: &Textures, place: Vec2) -> Rgb {
+    pub fn footprint(&self, place: Vec2) -> Footprint {
         let point = Vec2::new(place.x * self.image.width as f32 - 0.5, place.y * self.row_scale + self.row_offset);
-        let footprint = self.image.footprint(point, [Wrap::REPEAT, Wrap::CLAMP]);
+        self.image.footprint(point, [Wrap::REPEAT, Wrap::CLAMP])
+    }
+
+    #[inline(always)]
+    fn mapped_radiance(&self, textures: &Textures, place: Vec2) -> Rgb {
+        let footprint = self.footprint(place);
         footprint.blend(footprint.floats(textures)) * self.color
     }
 
@@ -71,31 +88,40 @@ impl Environment<'_> {
         (self.color, 0.5 / TAU)
     }
 
-    /// The map's radiance from a direction, and the density with which that is sampled.
+    /// The row and column of the cell at map coordinates.
     #[inline(always)]
-    pub fn look_up(&self, textures: &Textures, direction: Vec3) -> (Rgb, f32) {
-        let (place, sine) = self.place(direction);
+    pub fn cell_at(&self, place: Vec2) -> [u32; 2] {
         let row = (truncate(place.y * self.rows.count as f32) as u32).min(self.rows.count - 1);
         let u = place.x - self.first_column();
-        let column = (truncate((u - floor(u)) * self.columns.count as f32) as u32).min(self.columns.count - 1);
-        let row_probability = self.rows.interval(&self.branches, 0, row).1;
-        let probability = row_probability * self.columns.interval(&self.branches, self.root_of_row(row), column).1;
-        (self.mapped_radiance(textures, place), self.density(probability, sine))
+        [row, (truncate((u - floor(u)) * self.columns.count as f32) as u32).min(self.columns.count - 1)]
     }
 
-    /// The light from the point that `square` picks, given the cell that a search for it found.
+    /// The part of the unit square that picks a cell.
     #[inline(always)]
-    pub fn sample_cell(&self, textures: &Textures, row: u32, column: u32, [u, v]: [f32; 2]) -> LightSample {
-        let (top, row_probability) = self.rows.interval(&self.branches, 0, row);
-        let (left, probability) = self.columns.interval(&self.branches, self.root_of_row(row), column);
-        let (across, down) = (clamp((u - left) / probability, 0.0, 1.0), clamp((v - top) / row_probability, 0.0, 1.0));
+    pub fn share_of(&self, [row, column]: [u32; 2]) -> SkyShare {
+        let (top, height) = self.rows.interval(&self.branches, 0, row);
+        let (left, width) = self.columns.interval(&self.branches, self.root_of_row(row), column);
+        SkyShare { left, top, width, height }
+    }
+
+    /// The map's radiance from a direction, and the density with which that is sampled.
+    pub fn look_up(&self, textures: &Textures, direction: Vec3) -> (Rgb, f32) {
+        let (place, sine) = self.place(direction);
+        (self.mapped_radiance(textures, place), self.density(self.share_of(self.cell_at(place)), sine))
+    }
+
+    /// The map coordinates that `square` picks within its cell, and the light of a white sky from there.
+    #[inline(always)]
+    pub fn sample_cell(&self, [row, column]: [u32; 2], share: SkyShare, [u, v]: [f32; 2]) -> (Vec2, LightSample) {
+        let across = clamp((u - share.left) / share.width, 0.0, 1.0);
+        let down = clamp((v - share.top) / share.height, 0.0, 1.0);
         let place = Vec2::new(
             (column as i32 as f32 + across) / self.columns.count as f32 + self.first_column(),
             (row as i32 as f32 + down) / self.rows.count as f32,
         );
         let ((sin_u, cos_u), (sine, cosine)) = (sin_cos_turns(place.x), sin_cos_turns(0.5 * place.y));
         let direction = self.frame.to_world(Vec3::new(sine * sin_u, cosine, -sine * cos_u));
-        distant(direction, self.mapped_radiance(textures, place), self.density(row_probability * probability, sine))
+        (place, distant(direction, Rgb::WHITE, self.density(share, sine)))
     }
 
     /// The light from a sampled direction.
@@ -104,7 +130,8 @@ impl Environment<'_> {
         if self.is_mapped() {
             let row = self.rows.search(&self.branches, 0, square[1]);
             let column = self.columns.search(&self.branches, self.root_of_row(row), square[0]);
-            self.sample_cell(textures, row, column, square)
+            let (place, white) = self.sample_cell([row, column], self.share_of([row, column]), square);
+            LightSample { weight: white.weight * self.mapped_radiance(textures, place), ..white }
         } else {
             self.sample_plain(square)
         }
@@ -129,9 +156,10 @@ impl Environment<'_> {
         0.5 / self.image.width as f32
     }
 
+    /// The density of directions in a cell, at this sine of their angle from the pole.
     #[inline(always)]
-    fn density(&self, probability: f32, sine: f32) -> f32 {
-        probability * self.rows.count as f32 * self.columns.count as f32 / (TAU * PI * max(sine, 1e-9))
+    pub fn density(&self, share: SkyShare, sine: f32) -> f32 {
+        share.width * share.height * self.rows.count as f32 * self.columns.count as f32 / (TAU * PI * max(sine, 1e-9))
     }
 }
 

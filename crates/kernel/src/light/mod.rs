@@ -4,16 +4,21 @@ pub mod area;
 mod emission;
 mod environment;
 pub mod point;
+mod polygon;
 mod pose;
 pub mod sphere;
 mod target;
+mod tree;
 
 use bytemuck::{Pod, Zeroable};
 pub use emission::Emission;
-pub use environment::Environment;
+pub use environment::{Environment, SkyShare};
+pub use polygon::Outline;
 pub use target::Target;
+pub use tree::{Cluster, Descent, LightNode, LightTree};
 
 use crate::geometry::{Hit, Object, Surface, triangle};
+use crate::integrator::{Flow, Follow};
 use crate::math::{Affine, Rgb, Vec3};
 use crate::texture::TexturePoint;
 use crate::{NONE, SceneView, Span};
@@ -124,11 +129,17 @@ impl Light {
 }
 
 impl SceneView<'_> {
-    /// The light at a hit on an object that emits.
+    /// The number of the light at a hit on an object that emits.
     #[inline(always)]
-    pub fn light_at(&self, object: &Object, hit: &Hit) -> &Light {
+    pub fn light_at(&self, object: &Object, hit: &Hit) -> u32 {
         let within = (hit.primitive - object.first_primitive) * object.light_step;
-        self.lights.at(self.instances.at(hit.instance).first_light + object.first_light + within)
+        self.instances.at(hit.instance).first_light + object.first_light + within
+    }
+
+    /// Whether flat lights are sampled by their [`Outline`]. Bidirectional weights and Whitted's centres go by area.
+    #[inline(always)]
+    pub fn samples_polygons(&self) -> bool {
+        self.features.polygons && self.settings.flow != Flow::Join && self.settings.follow != Follow::Mirrors
     }
 
     /// A light's texture at a point of its unit shape or slide.

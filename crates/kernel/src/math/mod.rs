@@ -7,6 +7,7 @@ mod device;
 mod frame;
 mod functions;
 mod rgb;
+mod select;
 mod vector;
 pub mod warp;
 
@@ -16,4 +17,5 @@ pub use frame::Frame;
 pub use functions::*;
 pub use glam::{Vec2, Vec3};
 pub use rgb::Rgb;
+pub use select::select;
 pub use vector::Direction;

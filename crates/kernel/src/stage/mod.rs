@@ -4,6 +4,7 @@ pub mod lighting;
 pub mod material;
 pub mod sampling;
 mod search;
+pub mod sky;
 pub mod surface;
 pub mod texture;
 

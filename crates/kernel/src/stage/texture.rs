@@ -79,6 +79,7 @@ stage!(
 );
 
 stage!(
+    #[scalar]
     fn ReadBytes(scene: &SceneView, lane: &mut Lane) {
         lane.set(TEXELS, lane.get(FOOTPRINT).bytes(&scene.textures));
     }

@@ -179,6 +179,13 @@ impl Lane {
         unsafe { *self.0.radiance.add(slot.min(self.0.last_slot) as usize) += radiance };
     }
 
+    /// A sample's radiance so far. Only a scalar stage may ask.
+    #[inline(always)]
+    pub fn radiance(&self, slot: u32) -> Rgb {
+        // SAFETY: as for `add_radiance`.
+        unsafe { *self.0.radiance.add(slot.min(self.0.last_slot) as usize) }
+    }
+
     /// The sample of the batch that this lane is to start.
     #[inline(always)]
     pub fn fresh_slot(&self) -> u32 {

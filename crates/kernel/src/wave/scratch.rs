@@ -8,8 +8,9 @@ use super::{Column, Store};
 use crate::bsdf::{BsdfSample, BsdfValue, Parameters};
 use crate::distribution::Branches;
 use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Rounding, Surface, Vertex};
+use crate::guiding::{Fork, Mixture, Place, Prospect};
 use crate::integrator::{LightVertex, NearSide, Trail, Weighing};
-use crate::light::{Light, LightSample};
+use crate::light::{Descent, Light, LightNode, LightSample, Outline, SkyShare};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
 use crate::round::Photon;
@@ -72,6 +73,8 @@ layout! {
     FOOTPRINT: Footprint,
     /// Their words, for a picture of bytes.
     TEXELS: [u32; 4],
+    /// Their colours, for the sky.
+    FLOAT_TEXELS: [Rgb; 4],
     /// The texture's colour.
     COLOR: Rgb,
     /// The model's parameters; see [`Column::as_type`].
@@ -92,12 +95,24 @@ layout! {
     BRANCH: Branches,
     /// The number of that node within its level; in the end, the entry found.
     CHOICE: u32,
-    /// The row chosen in the environment map.
-    SKY_ROW: u32,
+    /// A row and column of the sky's cells.
+    SKY_CELL: [u32; 2],
+    /// The part of the unit square that picks it.
+    SKY_SHARE: SkyShare,
+    /// The sine of a direction's angle from the sky's pole.
+    SKY_SINE: f32,
     /// The density with which the sky is chosen and sampled in the ray's direction.
     SKY_PDF: f32,
+    /// The walk down the tree of lights.
+    DESCENT: Descent,
+    /// The node that it has reached.
+    LIGHT_NODE: LightNode,
     /// The light chosen for a shadow ray.
     LIGHT: Light,
+    /// How it looks from the vertex, if it is flat.
+    OUTLINE: Outline,
+    /// The point of that outline towards which the sample lies.
+    POLYGON_EDGE: Vec3,
     /// What that light sends.
     LIGHT_SAMPLE: LightSample,
     /// The model's response to it.
@@ -108,6 +123,22 @@ layout! {
     SPREAD_CHANCE: f32,
     /// Where the path goes on, in the model's frame.
     SCATTERED: BsdfSample,
+    /// What decides the vertex's cell.
+    PLACE: Place,
+    /// The fork that the search for it has reached.
+    FORK: Fork,
+    /// The cell.
+    CELL: u32,
+    /// What paths from there have found.
+    PROSPECT: Prospect,
+    /// Where they found it.
+    MIXTURE: Mixture,
+    /// The [importance](crate::guiding::Visit::importance) of the path.
+    IMPORTANCE: f32,
+    /// What the vertex's shadow rays would add if none were blocked.
+    OFFERED: f32,
+    /// The model's own density for `SCATTERED`.
+    MODEL_PDF: f32,
     /// The point drawn before `POINT`.
     OTHER_POINT: [f32; 4],
     /// A direction in the model's frame for which both densities are wanted, or one in the sky's.

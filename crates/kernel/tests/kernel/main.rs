@@ -5,6 +5,7 @@ mod camera;
 mod chi_square;
 mod filter;
 mod functions;
+mod guiding;
 mod mis;
 mod sampler;
 mod strategies;

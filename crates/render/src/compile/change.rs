@@ -4,6 +4,8 @@ use std::mem::swap;
 
 use etendue_scene::{Method, Object, Scene};
 
+use super::lights::leaves_dim_sky_to_bounces;
+
 /// From the cheapest to follow to the dearest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Change {
@@ -77,7 +79,9 @@ pub fn have_same_sky(scene: &Scene, other: &Scene) -> bool {
     let has_own_sun = |scene: &Scene| {
         scene.integrator.method == Method::Whitted && scene.environment.iter().any(|sky| sky.daylight.is_some())
     };
-    scene.environment == other.environment && has_own_sun(scene) == has_own_sun(other)
+    let is_compensated = |scene: &Scene| scene.environment.is_some() && leaves_dim_sky_to_bounces(&scene.integrator);
+    scene.environment == other.environment
+        && (has_own_sun(scene), is_compensated(scene)) == (has_own_sun(other), is_compensated(other))
 }
 
 /// How a scene is looked at, without what is in it.

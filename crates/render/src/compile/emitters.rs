@@ -43,6 +43,8 @@ impl Emitters {
             let keyframes = light.keyframes();
             free.push((free_lamp(light, textures)?, (!keyframes.is_empty()).then(|| Route::of(keyframes))));
         }
+        // The tree of lights takes the start of their table.
+        free.sort_by_key(|(lamp, _)| lamp.is_distant());
         summary.lights += scene.lights.len() as u64 + u64::from(sky.fluence > 0.0);
         Ok(Self { of_groups, free })
     }

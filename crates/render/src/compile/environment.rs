@@ -13,6 +13,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::distribution::distribute;
+use super::lights::leaves_dim_sky_to_bounces;
 use super::sky::{daylight, probe};
 use super::textures::{Reading, TextureCompiler};
 use super::{Bulk, Memory};
@@ -78,7 +79,7 @@ impl Sky {
             columns: Distribution::new(image.width.min(MOST_COLUMNS)),
             ..environment
         };
-        sky.distribute(textures.floats(image));
+        sky.distribute(textures.floats(image), leaves_dim_sky_to_bounces(&scene.integrator));
         Ok(sky)
     }
 
@@ -86,15 +87,17 @@ impl Sky {
         Environment { branches: memory.bulk(Bulk::Looks, &self.branches), ..self.environment }
     }
 
-    fn distribute(&mut self, pixels: &[Rgb]) {
+    /// If it `is_compensated`, light samples go to what is brighter than the mean, since scattered rays find the rest
+    /// (Karlík et al. 2019, "MIS Compensation").
+    fn distribute(&mut self, pixels: &[Rgb], is_compensated: bool) {
         let sky = &self.environment;
         let (rows, columns) = (f64::from(sky.rows.count), f64::from(sky.columns.count));
         let width = sky.image.width as usize;
         let across: Vec<_> = (0..sky.columns.count)
             .map(|column| shares([column, column + 1].map(|edge| f64::from(edge) * width as f64 / columns)))
             .collect();
-        let weigh_row = |(row, branches): (usize, &mut [Branches])| {
-            let edges = [row, row + 1].map(|edge| edge as f64 / rows);
+        let average_row = |row: u32| -> Vec<f64> {
+            let edges = [row, row + 1].map(|edge| f64::from(edge) / rows);
             let mut line = vec![0.0; width];
             for (y, share) in shares(edges.map(|v| v * f64::from(sky.row_scale) + f64::from(sky.row_offset))) {
                 let source = &pixels[y.clamp(0, sky.image.height as isize - 1) as usize * width..][..width];
@@ -104,14 +107,25 @@ impl Sky {
             }
             let wrapped = |x: usize| line[if x < width { x } else { x % width }];
             let mean = |shares: &Vec<(isize, f64)>| shares.iter().map(|&(x, share)| share * wrapped(x as usize)).sum();
-            let solid_angle = ((PI * edges[0]).cos() - (PI * edges[1]).cos()) * 2.0 * PI / columns;
-            distribute(&across.iter().map(mean).collect::<Vec<f64>>(), branches) * solid_angle
+            across.iter().map(mean).collect()
+        };
+        let cells: Vec<_> = (0..sky.rows.count).into_par_iter().map(average_row).collect();
+        let solid_angle = |row: usize| {
+            let [top, bottom] = [row, row + 1].map(|edge| (PI * edge as f64 / rows).cos());
+            (top - bottom) * 2.0 * PI / columns
+        };
+        self.fluence = cells.iter().enumerate().map(|(row, cells)| cells.iter().sum::<f64>() * solid_angle(row)).sum();
+        let found = if is_compensated { self.fluence / (4.0 * PI) } else { 0.0 };
+        let weigh_row = |(row, branches): (usize, &mut [Branches])| {
+            // The floor is for a map that is the same everywhere.
+            let weights: Vec<f64> = cells[row].iter().map(|cell| (cell - found).max(0.02 * cell)).collect();
+            distribute(&weights, branches) * solid_angle(row)
         };
         self.branches = bytemuck::zeroed_vec(sky.root_of_row(sky.rows.count) as usize);
         let (of_rows, of_cells) = self.branches.split_at_mut(sky.rows.size() as usize);
         let weights: Vec<f64> =
             of_cells.par_chunks_mut(sky.columns.size() as usize).enumerate().map(weigh_row).collect();
-        self.fluence = distribute(&weights, of_rows);
+        distribute(&weights, of_rows);
     }
 }
 

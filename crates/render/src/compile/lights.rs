@@ -6,12 +6,13 @@ use etendue_kernel::light::{Light, LightKind};
 use etendue_kernel::math::{Affine, Rgb};
 use etendue_kernel::motion::Sweep;
 use etendue_kernel::{Features, NONE, Table};
-use etendue_scene::{Animation, Integrator, Method, Mis};
+use etendue_scene::{Animation, Integrator, LightSelection, Method, Mis};
 
 use super::distribution::{STEPS, distribute};
 use super::emitters::{Emitters, plain};
 use super::environment::Sky;
 use super::lamp::Lamp;
+use super::light_tree::Tree;
 use super::motion::{self, Pose};
 use super::{Geometry, selection};
 use crate::Error;
@@ -21,8 +22,16 @@ pub struct Lights {
     pub lights: Vec<Light>,
     pub choice: Distribution,
     pub branches: Vec<Branches>,
+    pub tree: Tree,
+    /// Whether some light is a triangle or a parallelogram.
+    has_polygons: bool,
     /// Whether each light gets a shadow ray of its own.
     pub in_turn: bool,
+}
+
+/// Whether scattered rays find all the light that light samples can.
+pub fn leaves_dim_sky_to_bounces(integrator: &Integrator) -> bool {
+    integrator.mis != Mis::None && matches!(integrator.method, Method::Path | Method::Direct)
 }
 
 /// Whitted's ray tracer visits every light, as long as there are no more than this.
@@ -40,8 +49,7 @@ impl Lights {
         let Placed { mut lamps, moving } = Placed::new(emitters, geometry, animation);
         sky.environment.probability = 0.0;
         // Scattered rays find a constant sky better than light samples could.
-        let scatters = integrator.mis != Mis::None && matches!(integrator.method, Method::Path | Method::Direct);
-        if sky.environment.is_mapped() || (sky.environment.shines() && !scatters) {
+        if sky.environment.is_mapped() || (sky.environment.shines() && !leaves_dim_sky_to_bounces(integrator)) {
             lamps.push(Lamp {
                 light: plain(LightKind::ENVIRONMENT, Affine::IDENTITY, Rgb::WHITE),
                 continues: false,
@@ -57,10 +65,20 @@ impl Lights {
             selection::weights(&lamps, integrator.light_selection, geometry.groups[0].bounds)
         };
         let choice = Distribution::new(lamps.len() as u32);
-        let branches = bytemuck::zeroed_vec(choice.size() as usize);
-        let mut table = Self { lights: lamps.iter().map(|lamp| lamp.light).collect(), choice, branches, in_turn };
+        let mut branches = bytemuck::zeroed_vec(choice.size() as usize);
+        distribute(&weights, &mut branches);
+        let near = &lamps[..lamps.partition_point(|lamp| !lamp.is_distant())];
+        let wants_tree = integrator.light_selection == LightSelection::Tree && integrator.method.starts_at_camera();
+        let tree = if wants_tree && !in_turn && moving.is_empty() {
+            Tree::new(near, choice.interval(&Table::new(&branches), 0, near.len() as u32).0)
+        } else {
+            Tree::default()
+        };
+        let has_polygons =
+            near.iter().any(|lamp| matches!(lamp.light.kind, LightKind::TRIANGLE | LightKind::PARALLELOGRAM));
+        let lights = lamps.iter().map(|lamp| lamp.light).collect();
+        let mut table = Self { lights, choice, branches, tree, has_polygons, in_turn };
         moving.into_iter().for_each(|(index, light)| table.lights[index] = light);
-        distribute(&weights, &mut table.branches);
         for (index, light) in (0..).zip(&mut table.lights) {
             light.probability = choice.interval(&Table::new(&table.branches), 0, index).1;
             if light.kind == LightKind::ENVIRONMENT {
@@ -80,6 +98,7 @@ impl Lights {
             features.add_light(light.kind);
             features.textured_lights |= light.texture != NONE;
             features.moving_lights |= !light.motion.is_empty();
+            features.polygons = self.has_polygons;
             features.emitters |= light.primitive != NONE;
         }
         features

@@ -15,6 +15,7 @@ mod immersion;
 mod instances;
 mod label;
 mod lamp;
+mod light_tree;
 mod lights;
 mod materials;
 mod media;
@@ -63,7 +64,7 @@ pub struct Compiled {
     textures: textures::TextureTables,
     sky: environment::Sky,
     labels: Vec<label::Label>,
-    pixels: Vec<u32>,
+    pub pixels: Vec<u32>,
     media: media::Media,
     filter: Filter,
     sampler: Sampler,
@@ -184,6 +185,7 @@ impl Compiled {
             lights: memory.bulk(Bulk::Poses, &self.shot.lights.lights),
             light_choice: self.shot.lights.choice,
             light_branches: memory.bulk(Bulk::Poses, &self.shot.lights.branches),
+            light_tree: self.shot.lights.tree.view(memory),
             parameters: memory.bulk(Bulk::Looks, &self.materials.parameters),
             pixels: memory.bulk(Bulk::Pixels, &self.pixels),
             textures: self.textures.view(memory),
@@ -197,6 +199,7 @@ impl Compiled {
             settings: self.shot.settings,
             features: self.shot.features,
             round: Default::default(),
+            guidance: Default::default(),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::bvh::Bounds;
 
 /// A weight for each lamp, in a scene within `bounds`; 0 for those that give no light.
 pub fn weights(lamps: &[Lamp], selection: LightSelection, bounds: Bounds) -> Vec<f64> {
-    if selection == LightSelection::Power {
+    if matches!(selection, LightSelection::Power | LightSelection::Tree) {
         let cross_section = if bounds.is_empty() { 1.0 } else { PI * f64::from(bounds.size().length_squared()) / 4.0 };
         let mut weights: Vec<f64> = lamps.iter().map(|lamp| lamp.power(cross_section)).collect();
         limit_distant_share(lamps, &mut weights);

@@ -34,6 +34,7 @@ use self::team::Team;
 use self::tracer::Tracer;
 use crate::compile::{Compiled, Host};
 use crate::film::Exposure;
+use crate::guiding::{Briefing, Lesson};
 use crate::rounds::{self, Canvas, Plan, Work};
 use crate::schedule::{Sampling, Schedule, Worker};
 use crate::{Error, PathStory, TreeSummary};
@@ -73,7 +74,7 @@ impl Cpu {
     }
 
     pub fn render(&self, scene: &Compiled, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {
-        let view = schedule.stint.sampling.fit(scene.view(&mut Host::default()));
+        let view = Self::view(scene, schedule.stint.sampling, schedule.briefing);
         if let Some(plan) = plan {
             return self.render_rounds(&view, plan, schedule);
         }
@@ -86,10 +87,7 @@ impl Cpu {
     }
 
     fn render_rounds(&self, scene: &SceneView, plan: &Plan, schedule: &Schedule) -> Result<(), Error> {
-        let team = |size| Team {
-            waves: (0..size).map(|_| Mutex::new(self.wave(scene))).collect(),
-            level: self.instruction_set.0,
-        };
+        let team = |size| self.team(scene, size);
         let canvas = Canvas::new(&mut team(0), plan)?;
         let work = |size| rounds::work(&mut team(size), scene, plan, &canvas, schedule);
         match plan.work {
@@ -99,9 +97,27 @@ impl Cpu {
         canvas.deliver(&mut team(0), schedule)
     }
 
+    pub fn teach(&self, scene: &Compiled, lesson: &Lesson, go_on: &(dyn Fn() -> bool + Sync)) -> Result<(), Error> {
+        let (view, threads) =
+            (Self::view(scene, Sampling::LESSON, lesson.briefing()), self.threads.current_num_threads());
+        self.threads
+            .broadcast(|_| lesson.attend(&mut self.team(&view, 1), &view, threads as u32, go_on))
+            .into_iter()
+            .collect()
+    }
+
+    fn view<'a>(scene: &'a Compiled, sampling: Sampling, briefing: Briefing<'a>) -> SceneView<'a> {
+        let memory = &mut Host::default();
+        SceneView { guidance: briefing.view(memory), ..sampling.fit(scene.view(memory)) }
+    }
+
+    fn team(&self, scene: &SceneView, size: usize) -> Team<'_> {
+        Team { waves: (0..size).map(|_| Mutex::new(self.wave(scene))).collect(), level: self.instruction_set.0 }
+    }
+
     /// Follows a batch of one sample.
     pub fn trace_sample(&self, scene: &Compiled, sampling: Sampling, batch: Batch) -> PathStory {
-        let view = sampling.fit(scene.view(&mut Host::default()));
+        let view = Self::view(scene, sampling, Briefing::default());
         let mut wave = self.wave(&view);
         wave.journal = Some(journal::Journal::new(scene));
         let mut radiance = [Rgb::BLACK];

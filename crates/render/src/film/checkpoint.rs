@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
 use bytemuck::{Pod, cast_slice};
+use etendue_kernel::film::Batch;
 use etendue_scene::Scene;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::sums::SplatSums;
-use super::{Cursor, Film, Guide, Layer, Record, Share, Spread, Sums, Tally};
+use super::{Cursor, Film, Guide, Layer, Record, Share, Spread, Sums, Tally, resting};
 use crate::Shard;
+use crate::guiding::{Learned, Progress, Tiles, Tree};
 use crate::rounds::{History, Resting};
 
 const MARK: &[u8; 8] = b"ETENDUE\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are written as they lie in memory");
 
@@ -54,6 +56,9 @@ struct Header {
     light: Counts,
     guides: BTreeMap<Guide, Counts>,
     spread: Option<Spread>,
+    /// Version 1 has none.
+    #[serde(default)]
+    learned: Option<Progress>,
 }
 
 /// What [`Sums`] have beside their arrays.
@@ -87,6 +92,7 @@ impl Film {
             light: Counts::of(&self.light),
             guides: self.guides.iter().map(|(guide, sums)| (*guide, Counts::of(sums))).collect(),
             spread: self.spread.as_ref().map(Spread::without_pixels),
+            learned: self.learned.as_ref().map(|learned| learned.progress),
         })?;
         let mut arrays: Vec<&[u8]> = vec![&header];
         for sums in [&self.light].into_iter().chain(self.guides.values()) {
@@ -95,7 +101,12 @@ impl Film {
                 arrays.extend([cast_slice(chains), cast_slice(points), cast_slice::<_, u8>(factors)]);
             }
         }
-        arrays.extend(self.spread.as_ref().map(|spread| cast_slice::<_, u8>(&spread.moments)));
+        if let Some(Spread { moments, resting, .. }) = &self.spread {
+            arrays.extend([cast_slice(moments), &resting[..]]);
+        }
+        if let Some(Learned { tree, tiles, .. }) = &self.learned {
+            arrays.extend([cast_slice(&tree.splits), cast_slice(&tree.cells), cast_slice::<_, u8>(&tiles.0)]);
+        }
 
         let mut file = Summed { file, hasher: Xxh3::new() };
         file.put(MARK)?;
@@ -110,8 +121,20 @@ impl Film {
     /// Reads a checkpoint.
     pub fn read(file: impl Read) -> Result<Self, ReadError> {
         let mut file = Summed { file, hasher: Xxh3::new() };
-        let Header { record, share, layers, device, seconds, interrupted, is_merged, light, guides, mut spread } =
-            file.header()?;
+        let (version, header) = file.header()?;
+        let Header {
+            record,
+            share,
+            layers,
+            device,
+            seconds,
+            interrupted,
+            is_merged,
+            light,
+            guides,
+            mut spread,
+            learned,
+        } = header;
         let light = file.sums(light)?;
         let guides = guides
             .into_iter()
@@ -119,17 +142,20 @@ impl Film {
             .collect::<Result<_, ReadError>>()?;
         if let Some(spread) = &mut spread {
             spread.moments = file.array()?;
+            spread.resting = if version > 1 { file.array()? } else { Vec::new() };
         }
+        let learned = learned.map(|progress| file.learned(progress)).transpose()?;
         if file.hasher.digest().to_le_bytes() != file.bytes()? || file.file.read(&mut [0])? > 0 {
             return Err(ReadError::Damaged("its checksum is wrong"));
         }
-        let film = Self { record, share, light, guides, spread, layers, device, seconds, interrupted, is_merged };
+        let film =
+            Self { record, share, light, guides, spread, learned, layers, device, seconds, interrupted, is_merged };
         if film.is_whole() { Ok(film) } else { Err(ReadError::Damaged("its parts do not fit each other")) }
     }
 
     /// The shard that a checkpoint says it is, from its first bytes alone.
     pub fn read_shard(file: impl Read) -> Result<Shard, ReadError> {
-        Ok(Summed { file, hasher: Xxh3::new() }.header()?.share.shard)
+        Ok(Summed { file, hasher: Xxh3::new() }.header()?.1.share.shard)
     }
 
     fn is_whole(&self) -> bool {
@@ -152,11 +178,16 @@ impl Film {
                 && first_index.checked_add(sums.cursor.spp).is_some()
                 && sums.chains.as_ref().is_none_or(Resting::is_whole)
         };
+        let spread_fits = |spread: &Spread| {
+            spread.moments.len() == if spread.spp == 0 { 0 } else { pixels }
+                && [0, resting::tiling(self.order()).len()].contains(&spread.resting.len())
+        };
+        let is_rostered = self.learned.is_some() || self.resting().is_some();
         self.guides.values().chain([&self.light]).all(fits)
-            && self
-                .spread
-                .as_ref()
-                .is_none_or(|spread| spread.moments.len() == if spread.spp == 0 { 0 } else { pixels })
+            && self.spread.as_ref().is_none_or(spread_fits)
+            && self.learned.as_ref().is_none_or(|learned| learned.is_whole(self.order()))
+            && !(is_rostered && self.light.cursor.log2_spp > Batch::LONGEST_RUN.ilog2())
+            && !(is_rostered && !self.light.cursor.taken.is_multiple_of(1 << self.light.cursor.log2_spp))
     }
 }
 
@@ -194,18 +225,25 @@ impl<F: Read> Summed<F> {
         Ok(entries)
     }
 
-    fn header(&mut self) -> Result<Header, ReadError> {
+    /// With the version.
+    fn header(&mut self) -> Result<(u32, Header), ReadError> {
         match self.bytes().map_err(ReadError::from) {
             Ok(mark) if mark == *MARK => {}
             Err(ReadError::Io(error)) => return Err(ReadError::Io(error)),
             _ => return Err(ReadError::Stranger),
         }
         match u32::from_le_bytes(self.bytes()?) {
-            VERSION => {
-                serde_json::from_slice(&self.array()?).map_err(|_| ReadError::Damaged("its header cannot be read"))
-            }
+            version @ 1..=VERSION => match serde_json::from_slice(&self.array()?) {
+                Ok(header) => Ok((version, header)),
+                Err(_) => Err(ReadError::Damaged("its header cannot be read")),
+            },
             version => Err(ReadError::Version(version)),
         }
+    }
+
+    fn learned(&mut self, progress: Progress) -> Result<Learned, ReadError> {
+        let tree = Tree { splits: self.array()?, cells: self.array()? };
+        Ok(Learned { progress, tree, tiles: Tiles(self.array()?) })
     }
 
     fn sums(&mut self, Counts { cursor, tally, chains, rays, non_finite_samples }: Counts) -> Result<Sums, ReadError> {

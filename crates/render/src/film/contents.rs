@@ -55,11 +55,12 @@ fn hash_list<T: Serialize + Sync>(entries: &[T]) -> Option<u128> {
 /// A scene is then the same wherever its files lie.
 fn name_assets_by_data(scene: &mut Scene) {
     let address = |data: &SharedData| Arc::as_ptr(data).cast::<()>() as usize;
-    let mut assets = scene.assets_mut();
+    let mut assets = Vec::new();
+    scene.visit_assets(|_, asset| assets.push(asset));
     let distinct: HashMap<_, _> =
-        assets.iter().filter_map(|(_, asset)| asset.data()).map(|data| (address(&data), data)).collect();
+        assets.iter().filter_map(|asset| asset.data()).map(|data| (address(&data), data)).collect();
     let hashes: HashMap<_, _> = distinct.par_iter().map(|(address, data)| (*address, hash_data(data))).collect();
-    for (_, asset) in &mut assets {
+    for asset in &mut assets {
         if let Some(data) = asset.data() {
             *asset.path_mut() = format!("{:032x}", hashes[&address(&data)]).into();
         }

@@ -6,8 +6,10 @@ mod layer;
 mod merge;
 mod order;
 mod record;
+mod resting;
 mod spread;
 mod sums;
+mod tiling;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -22,10 +24,12 @@ pub use merge::Merger;
 pub(crate) use order::PixelOrder;
 pub(crate) use record::{Record, Setup};
 use serde::{Deserialize, Serialize};
-pub(crate) use spread::Spread;
+pub(crate) use spread::{FLOOR, Spread};
 pub(crate) use sums::{Cursor, Exposure, Sums, Tally};
+pub(crate) use tiling::Tiling;
 
 use crate::Shard;
+use crate::guiding::Learned;
 
 /// Which samples a film takes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +62,7 @@ pub struct Film {
     pub(crate) light: Sums,
     pub(crate) guides: BTreeMap<Guide, Sums>,
     pub(crate) spread: Option<Spread>,
+    pub(crate) learned: Option<Learned>,
     layers: Vec<Layer>,
     /// The kind of device that took the last samples.
     pub(crate) device: String,
@@ -74,6 +79,7 @@ impl Film {
             share,
             guides: BTreeMap::new(),
             spread: None,
+            learned: None,
             layers: Vec::new(),
             device: String::new(),
             seconds: 0.0,
@@ -96,11 +102,19 @@ impl Film {
         }
     }
 
-    pub(crate) fn measure_noise(&mut self) {
+    /// Ends a stretch. Pixels that have had their share of the samples for a `wanted` noise level sit out the next.
+    pub(crate) fn measure_noise(&mut self, wanted: Option<f64>) {
         let (order, light) = (self.order(), &self.light);
-        if let Some(spread) = &mut self.spread {
-            spread.extend(light.pixels.len(), light.cursor.spp, |index| light.mean(order, index));
+        if let Some(spread) = self.spread.as_mut().filter(|spread| spread.spp < light.cursor.spp) {
+            spread.extend(order, light);
+            spread.resting = wanted.map_or(Vec::new(), |noise| resting::choose(order, light, spread, noise));
         }
+    }
+
+    /// Which [pixels](PixelOrder::pixel) rest, if any do.
+    pub(crate) fn resting(&self) -> Option<impl Fn(u32) -> bool> {
+        let (resting, tiling) = (&self.spread.as_ref()?.resting, resting::tiling(self.order()));
+        (!resting.is_empty()).then_some(move |pixel| resting[tiling.of_pixel(pixel)] == 1)
     }
 
     /// Pixels in a row.
@@ -118,9 +132,14 @@ impl Film {
         self.record.setup.film.crop.map(|_| (self.order().corner, self.order().whole))
     }
 
-    /// The samples that every pixel has. After an interruption some have more.
+    /// The samples that every pixel has. After an interruption some have more; under a noise level some have fewer.
     pub fn spp(&self) -> u32 {
         self.light.cursor.spp
+    }
+
+    /// The samples of all pixels together.
+    pub fn samples(&self) -> u64 {
+        self.light.pixels.iter().fold(0, |sum, pixel| sum.saturating_add(pixel.samples))
     }
 
     /// Whether no pixel has a sample yet.
@@ -199,7 +218,7 @@ impl Film {
     /// One of those, row by row, with each pixel's [channels](Layer::channels) together.
     pub fn layer(&self, layer: Layer) -> Option<Vec<f32>> {
         let order = self.layers.contains(&layer).then(|| self.order())?;
-        let samples = (0..self.light.pixels.len()).map(|index| self.light.pixels[order.place_of(index)].samples);
+        let samples = (0..self.light.pixels.len()).map(|index| self.light.samples(order, index));
         let guide = || self.guides.get(&layer.guide()?);
         Some(match layer {
             Layer::Samples => samples.map(|samples| samples as f32).collect(),

@@ -1,6 +1,7 @@
 //! The order in which pixels are rendered.
 
 use glam::Vec2;
+use rayon::prelude::*;
 
 /// Strips from the top, each column by column, so that paths in flight together start near each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,15 +30,27 @@ impl PixelOrder {
         self.width * self.height
     }
 
-    /// Each pixel in order, as it is on the whole film, with its row in the high half.
+    fn column_and_row(self, place: u32) -> (u32, u32) {
+        let top = place / (self.width * Self::STRIP) * Self::STRIP;
+        let (within, rows) = (place - top * self.width, Self::STRIP.min(self.height - top));
+        (within / rows, top + within % rows)
+    }
+
+    /// The index, row by row, of the pixel at a place.
+    pub fn index_of(self, place: u32) -> usize {
+        let (column, row) = self.column_and_row(place);
+        (row * self.width + column) as usize
+    }
+
+    /// That pixel as it is on the whole film, with its row in the high half.
+    pub fn pixel(self, place: u32) -> u32 {
+        let (column, row) = self.column_and_row(place);
+        (self.corner[1] + row) << 16 | (self.corner[0] + column)
+    }
+
+    /// Each of those in order.
     pub fn table(self) -> Vec<u32> {
-        let (mut table, corner) = (Vec::with_capacity(self.len() as usize), self.corner[1] << 16 | self.corner[0]);
-        for top in (0..self.height).step_by(Self::STRIP as usize) {
-            for column in 0..self.width {
-                table.extend((top..self.height.min(top + Self::STRIP)).map(|row| (row << 16 | column) + corner));
-            }
-        }
-        table
+        (0..self.len()).into_par_iter().with_min_len(1 << 14).map(|place| self.pixel(place)).collect()
     }
 
     pub fn place(self, column: u32, row: u32) -> usize {

@@ -25,10 +25,12 @@ impl Setup {
         Self { camera, film, sampler, integrator, animation: scene.animation, display: scene.display }
     }
 
-    /// All that changes a sample.
+    /// All that changes a sample, but for two switches that only change its noise. Older checkpoints had other defaults.
     fn essence(&self) -> serde_json::Value {
         let (sampler, display) = (Sampler { spp: 1, ..self.sampler.clone() }, DisplayTransform::default());
-        serde_json::json!(Self { sampler, display, ..self.clone() })
+        let Integrator { guiding, light_selection, .. } = Integrator::default();
+        let integrator = Integrator { guiding, light_selection, ..self.integrator.clone() };
+        serde_json::json!(Self { sampler, display, integrator, ..self.clone() })
     }
 }
 
@@ -39,7 +41,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// Whether samples of the two can be added. The sample count, the display and the accelerator may differ.
+    /// Whether samples of the two can be added. The sample count, the display, the accelerator and those may differ.
     pub fn check(&self, other: &Self) -> Result<(), Error> {
         let mut keys = Vec::new();
         differences("", &self.setup.essence(), &other.setup.essence(), &mut keys);

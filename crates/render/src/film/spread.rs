@@ -7,15 +7,17 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::{PixelOrder, Sums, resting};
+
 /// Added to a squared value, as in the relative mean squared error, so that dark pixels do not count for too much.
-const FLOOR: f64 = 0.01;
+pub const FLOOR: f64 = 0.01;
 const CHUNK: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Moments {
     mean: [f64; 3],
-    /// The sum, over the stretches, of their length times the square of their distance from the mean.
+    /// The variance of one sample, times the stretches less one.
     squares: [f64; 3],
 }
 
@@ -24,7 +26,10 @@ pub(crate) struct Spread {
     /// Row by row; empty before the first stretch.
     #[serde(skip)]
     pub moments: Vec<Moments>,
-    /// The samples in each pixel of all stretches.
+    /// For each [tile](super::resting::tiling), 1 if its pixels sit out the stretch under way; empty if none do.
+    #[serde(skip)]
+    pub resting: Vec<u8>,
+    /// The samples of all stretches, in a pixel that has sat out none.
     pub spp: u32,
     stretches: u32,
     /// The root of the mean relative variance.
@@ -33,25 +38,32 @@ pub(crate) struct Spread {
 
 impl Spread {
     pub fn without_pixels(&self) -> Self {
-        Self { moments: Vec::new(), ..*self }
+        Self { moments: Vec::new(), resting: Vec::new(), ..*self }
     }
 
     pub fn summary(&self) -> Summary {
         Summary { spp: self.spp, noise: self.noise }
     }
 
-    /// Takes the samples since the last call as one stretch, given the mean of all `spp` in each pixel.
-    pub fn extend(&mut self, pixels: usize, spp: u32, mean: impl Fn(usize) -> [f64; 3] + Sync) {
-        let Some(length) = spp.checked_sub(self.spp).filter(|&length| length > 0) else { return };
-        let weight = f64::from(spp) * f64::from(self.spp) / f64::from(length);
-        self.moments.resize(pixels, Moments::zeroed());
+    /// Takes the samples that the sums have gained since the last call as one stretch.
+    pub fn extend(&mut self, order: PixelOrder, sums: &Sums) {
+        let Some(length) = sums.cursor.spp.checked_sub(self.spp).filter(|&length| length > 0) else { return };
+        let (length, earlier, tiling) = (f64::from(length), f64::from(self.stretches), resting::tiling(order));
+        self.moments.resize(order.len() as usize, Moments::zeroed());
         self.moments.par_iter_mut().with_min_len(CHUNK).enumerate().for_each(|(index, moments)| {
-            let (mean, old) = (mean(index), *moments);
-            let squares = std::array::from_fn(|at| old.squares[at] + weight * (mean[at] - old.mean[at]).powi(2));
+            let (mean, samples, old) = (sums.mean(order, index), sums.samples(order, index) as f64, *moments);
+            let has_rested = self.resting.get(tiling.of_index(index)) == Some(&1);
+            // A stretch counts by its length, since later samples are less noisy where a render learns.
+            let share = if has_rested { 0.0 } else { (length / samples).max(1.0 / earlier).min(1.0) };
+            let squares = std::array::from_fn(|at| {
+                let known = old.squares[at] / (earlier - 1.0).max(1.0);
+                let found = samples * (samples - length).max(0.0) / length * (mean[at] - old.mean[at]).powi(2);
+                (known + (found - known) * share) * earlier
+            });
             *moments = Moments { mean, squares };
         });
-        (self.spp, self.stretches) = (spp, self.stretches.saturating_add(1));
-        self.summarise();
+        (self.spp, self.stretches) = (sums.cursor.spp, self.stretches.saturating_add(1));
+        self.summarise(|index| sums.samples(order, index));
     }
 
     /// Takes in the stretches of another shard.
@@ -70,7 +82,8 @@ impl Spread {
         }
         (self.spp, self.stretches) =
             (self.spp.saturating_add(other.spp), self.stretches.saturating_add(other.stretches));
-        self.summarise();
+        let spp = self.spp.into();
+        self.summarise(|_| spp);
     }
 
     /// Of the mean of so many samples, in the pixel with this index; 0 until there are two stretches.
@@ -79,13 +92,19 @@ impl Spread {
         self.moments.get(index).map_or([0.0; 3], |moments| moments.squares.map(|squares| squares / count))
     }
 
-    fn summarise(&mut self) {
-        let relative =
-            |moments: &Moments| (0..3).map(|at| moments.squares[at] / (moments.mean[at].powi(2) + FLOOR)).sum::<f64>();
+    /// Of one sample there, over the square of the pixel's value; the mean of the channels.
+    pub fn relative_variance(&self, index: usize) -> f64 {
+        let (variance, mean) = (self.variance(index, 1), self.moments[index].mean);
+        (0..3).map(|at| variance[at] / (mean[at].powi(2) + FLOOR)).sum::<f64>() / 3.0
+    }
+
+    fn summarise(&mut self, samples: impl Fn(usize) -> u64 + Sync) {
+        let relative = |index: usize| self.relative_variance(index) / samples(index).max(1) as f64;
         // Fixed chunks, so that the sum does not depend on the threads.
-        let sums: Vec<f64> = self.moments.par_chunks(CHUNK).map(|chunk| chunk.iter().map(relative).sum()).collect();
-        let count = 3.0 * self.moments.len() as f64 * f64::from(self.spp) * (f64::from(self.stretches) - 1.0);
-        self.noise = (count > 0.0).then(|| (sums.iter().sum::<f64>() / count).sqrt());
+        let pixels = self.moments.len();
+        let chunk = |number: usize| (number * CHUNK..pixels.min((number + 1) * CHUNK)).map(relative).sum();
+        let sums: Vec<f64> = (0..pixels.div_ceil(CHUNK)).into_par_iter().map(chunk).collect();
+        self.noise = (self.stretches > 1).then(|| (sums.iter().sum::<f64>() / pixels as f64).sqrt());
     }
 }
 

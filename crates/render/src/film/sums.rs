@@ -107,9 +107,10 @@ impl Sums {
         Self { pixels: bytemuck::zeroed_vec(order.len() as usize), ..Self::default() }
     }
 
-    pub fn add(&mut self, Exposure { batch, runs, rays }: &Exposure) {
+    /// Takes in the next batch, with the sum of each of its runs that has been rendered.
+    pub fn add(&mut self, batch: &Batch, runs: impl IntoIterator<Item = Option<RunSum>>, rays: u64) {
         let length = batch.run_length();
-        for (number, run) in (0..).zip(runs) {
+        for (number, run) in (0..).zip(runs).filter_map(|(number, run)| Some((number, run?))) {
             let pixel = &mut self.pixels[batch.locate(number * length).0 as usize];
             pixel.sum = std::array::from_fn(|channel| pixel.sum[channel] + run.radiance[channel]);
             pixel.samples += u64::from(length);
@@ -121,6 +122,11 @@ impl Sums {
 
     pub fn mean_spp(&self) -> f64 {
         f64::from(self.cursor.spp) + self.cursor.taken as f64 / self.pixels.len() as f64
+    }
+
+    /// Of the pixel with this index, row by row.
+    pub fn samples(&self, order: PixelOrder, index: usize) -> u64 {
+        self.pixels[order.place_of(index)].samples
     }
 
     /// The value of the pixel with this index, row by row. One without samples is black.
@@ -141,15 +147,16 @@ impl Sums {
 
     /// Takes in another shard. Each has learned its own weights for its splats, so they count as their mean.
     pub fn absorb(&mut self, other: &Self, order: PixelOrder) {
-        for index in 0..self.pixels.len() {
-            let place = order.place_of(index);
-            let (pixel, more) = (&mut self.pixels[place], other.pixels[place]);
-            for channel in 0..3 {
-                let splats = other.splats.mean(index, other.pixels.len(), channel) * more.samples as f64;
-                pixel.sum[channel] += more.sum[channel] + splats;
-            }
-            pixel.samples = pixel.samples.saturating_add(more.samples);
-        }
+        self.pixels.par_iter_mut().zip(&other.pixels).enumerate().with_min_len(1 << 12).for_each(
+            |(place, (pixel, more))| {
+                let index = order.index_of(place as u32);
+                for channel in 0..3 {
+                    let splats = other.splats.mean(index, other.pixels.len(), channel) * more.samples as f64;
+                    pixel.sum[channel] += more.sum[channel] + splats;
+                }
+                pixel.samples = pixel.samples.saturating_add(more.samples);
+            },
+        );
         self.cursor.spp = self.cursor.spp.saturating_add(other.cursor.spp);
         self.rays = self.rays.saturating_add(other.rays);
         self.non_finite_samples = self.non_finite_samples.saturating_add(other.non_finite_samples);

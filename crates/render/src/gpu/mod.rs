@@ -21,10 +21,11 @@ pub use emulator::Emulator;
 use layout::Layout;
 use rayon::ThreadPool;
 use size::Size;
-use upload::{Buffers, Uploaded};
-use wave::Wave;
+use upload::{Briefed, Buffers, Uploaded};
+use wave::{Wave, Working};
 
 use crate::compile::{Bulk, Compiled, Stale};
+use crate::guiding::{Briefing, Lesson};
 use crate::rounds::{self, Canvas, Plan, Work};
 use crate::schedule::{Sampling, Schedule};
 use crate::{Error, TreeSummary};
@@ -103,21 +104,45 @@ impl Gpus {
     }
 
     pub fn render(&self, plan: Option<&Plan>, schedule: &Schedule) -> Result<(), Error> {
+        // Chains stay where they are, so one wave has them all.
+        let most = if plan.is_some_and(|plan| matches!(plan.work, Work::Mutation(_))) { 1 } else { usize::MAX };
+        self.on_waves(most, schedule.stint.sampling, schedule.briefing, &|wave| {
+            let Some(plan) = plan else { return schedule.employ(wave) };
+            let (scene, canvas) = (wave.launch.scene, Canvas::new(wave, plan).inspect_err(|_| schedule.stop())?);
+            rounds::work(wave, &scene, plan, &canvas, schedule)?;
+            canvas.deliver(wave, schedule)
+        })
+    }
+
+    pub fn teach(&self, lesson: &Lesson, go_on: &(dyn Fn() -> bool + Sync)) -> Result<(), Error> {
+        self.on_waves(WAVES, Sampling::LESSON, lesson.briefing(), &|wave| {
+            let scene = wave.launch.scene;
+            lesson.attend(wave, &scene, WAVES as u32, go_on)
+        })
+    }
+
+    /// Gives each of the first waves a thread, which does `work` with it.
+    fn on_waves(
+        &self,
+        most: usize,
+        sampling: Sampling,
+        briefing: Briefing,
+        work: &(dyn Fn(&mut Working) -> Result<(), Error> + Sync),
+    ) -> Result<(), Error> {
         if self.cards.is_empty() {
             return Err(Error::Gpu("the GPU lost the scene in an update that failed".into()));
         }
-        let work = |card: &Loaded, wave: &Mutex<Wave>| {
+        let cards = self.cards.iter().take(most.div_ceil(WAVES));
+        let cards =
+            cards.map(|card| Ok((card, Briefed::new(&*card.card, briefing)?))).collect::<Result<Vec<_>, Error>>()?;
+        let work = |(card, briefed): &(&Loaded, Briefed), wave: &Mutex<Wave>| {
             let mut wave = wave.lock().expect("no worker panicked");
-            let mut wave = wave.on(&*card.card, &card.scene, schedule.stint.sampling);
-            let Some(plan) = plan else { return schedule.employ(&mut wave) };
-            let (scene, canvas) = (wave.launch.scene, Canvas::new(&mut wave, plan).inspect_err(|_| schedule.stop())?);
-            rounds::work(&mut wave, &scene, plan, &canvas, schedule)?;
-            canvas.deliver(&mut wave, schedule)
+            let mut wave = wave.on(&*card.card, &card.scene, sampling);
+            wave.launch.scene.guidance = briefed.guidance;
+            work(&mut wave)
         };
-        // Chains stay where they are, so one wave has them all.
-        let most = if plan.is_some_and(|plan| matches!(plan.work, Work::Mutation(_))) { 1 } else { usize::MAX };
         std::thread::scope(|scope| {
-            let waves = self.cards.iter().flat_map(|card| card.waves.iter().map(move |wave| (card, wave)));
+            let waves = cards.iter().flat_map(|card| card.0.waves.iter().map(move |wave| (card, wave)));
             let workers: Vec<_> = waves.take(most).map(|(card, wave)| scope.spawn(move || work(card, wave))).collect();
             workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panicked"))
         })

@@ -4,12 +4,14 @@
 
 use bytemuck::Zeroable;
 use etendue_kernel::gpu::Trees;
+use etendue_kernel::guiding::Guidance;
 use etendue_kernel::{SceneView, Table};
 
 use super::card::{Card, Stream};
 use super::layout::Layout;
 use crate::Error;
 use crate::compile::{Bulk, Compiled, Host, Memory, Stale};
+use crate::guiding::Briefing;
 use crate::memory::Allocation;
 
 /// Its tables hold the card's addresses, so the host may read their lengths but never their entries.
@@ -40,14 +42,30 @@ impl Uploaded {
         earlier: Buffers,
         stale: Stale,
     ) -> Result<Self, Error> {
-        let (stream, earlier) = (card.stream()?, earlier.into_iter());
-        let mut memory = CardMemory { card, stream, earlier, stale, buffers: Vec::new(), failure: None };
+        let mut memory = CardMemory::new(card, earlier, stale)?;
         let views = (scene.view(&mut memory), layout.view(&mut memory));
         memory.failure.map_or(Ok(()), Err)?;
         // SAFETY: only the lifetime changes. The tables point into the buffers, not into `scene` or `layout`.
         let (scene, trees) =
             unsafe { std::mem::transmute::<(SceneView, Trees), (SceneView<'static>, Trees<'static>)>(views) };
         Ok(Self { scene, trees, general: layout.general, buffers: memory.buffers })
+    }
+}
+
+/// A briefing in a card's memory.
+pub struct Briefed {
+    pub guidance: Guidance<'static>,
+    _buffers: Buffers,
+}
+
+impl Briefed {
+    pub fn new(card: &dyn Card, briefing: Briefing) -> Result<Self, Error> {
+        let mut memory = CardMemory::new(card, Buffers::default(), Stale::ALL)?;
+        let guidance = briefing.view(&mut memory);
+        memory.failure.map_or(Ok(()), Err)?;
+        // SAFETY: only the lifetime changes. The tables point into the buffers.
+        let guidance = unsafe { std::mem::transmute::<Guidance, Guidance<'static>>(guidance) };
+        Ok(Self { guidance, _buffers: memory.buffers })
     }
 }
 
@@ -60,7 +78,18 @@ struct CardMemory<'a> {
     failure: Option<Error>,
 }
 
-impl CardMemory<'_> {
+impl<'c> CardMemory<'c> {
+    fn new(card: &'c dyn Card, earlier: Buffers, stale: Stale) -> Result<Self, Error> {
+        Ok(Self {
+            card,
+            stream: card.stream()?,
+            earlier: earlier.into_iter(),
+            stale,
+            buffers: Vec::new(),
+            failure: None,
+        })
+    }
+
     fn copy<T>(&mut self, entries: &[T], is_stale: bool) -> Result<*const T, Error> {
         let bytes = size_of_val(entries);
         let kept = self.earlier.next().filter(|(_, earlier_bytes)| *earlier_bytes == bytes);

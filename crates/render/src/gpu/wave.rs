@@ -186,7 +186,8 @@ impl Device for Working<'_> {
         let WaveMemory { queue, unsorted, .. } = &mut self.launch.wave;
         std::mem::swap(queue, unsorted);
         let ordinary = S::NAME == Shade::NAME && self.launch.scene.is_ordinary();
-        self.launch(if ordinary { "shade_ordinary" } else { S::NAME }, self.most_paths);
+        let special = if self.launch.scene.guidance.forks.is_empty() { "shade_ordinary" } else { "shade_guided" };
+        self.launch(if ordinary { special } else { S::NAME }, self.most_paths);
     }
 }
 

@@ -32,7 +32,8 @@ impl Renderer {
             return self.set_view(view_of(scene));
         }
         self.contents.take();
-        let valid = self.described.assets_mut().into_iter().filter_map(|(_, asset)| asset.data());
+        let mut valid = Vec::new();
+        self.described.visit_assets(|_, asset| valid.extend(asset.data()));
         scene.validate_except(valid).map_err(refusal)?;
         let compile = || self.scene.update(&self.described, scene, change, &mut self.summary);
         let stale = self.backend.threads().install(compile);

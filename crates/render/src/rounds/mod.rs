@@ -21,8 +21,7 @@ use light_paths::LightPaths;
 use metropolis::Metropolis;
 pub use metropolis::{History, Resting};
 pub use plan::{Merging, Mutation, Plan, Work};
-use rig::Array;
-pub use rig::{Appetite, Rig};
+pub use rig::{Appetite, Array, Rig};
 
 use crate::Error;
 use crate::film::{Exposure, Tally};

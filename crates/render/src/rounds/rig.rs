@@ -65,10 +65,15 @@ impl<T: Pod> Array<T> {
 
     /// The first entries.
     pub fn read(&self, rig: &mut dyn Rig, count: u32) -> Result<Vec<T>, Error> {
-        let mut entries = bytemuck::zeroed_vec(count.min(self.len) as usize);
+        let mut entries = Vec::new();
+        self.read_into(rig, count, &mut entries).map(|()| entries)
+    }
+
+    /// The same into memory that is used again.
+    pub fn read_into(&self, rig: &mut dyn Rig, count: u32, entries: &mut Vec<T>) -> Result<(), Error> {
+        entries.resize(count.min(self.len) as usize, T::zeroed());
         // SAFETY: they lie within the array.
-        unsafe { rig.transfer().download(bytemuck::cast_slice_mut(&mut entries), self.memory.address()) }?;
-        Ok(entries)
+        unsafe { rig.transfer().download(bytemuck::cast_slice_mut(entries), self.memory.address()) }
     }
 
     /// Replaces the first entries.

@@ -1,6 +1,7 @@
 //! Whole renders against closed forms, quadrature and each other.
 
 mod accelerators;
+mod adaptive;
 mod bidirectional;
 mod camera;
 mod classic_materials;
@@ -8,6 +9,7 @@ mod deformation;
 mod frames;
 mod furnace;
 mod gpu;
+mod guiding;
 mod instances;
 mod integrators;
 mod lamps;

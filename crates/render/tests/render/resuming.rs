@@ -41,7 +41,7 @@ fn stored(film: &Film) -> Film {
     Film::read(&bytes(film)[..]).unwrap()
 }
 
-fn resumed(renderer: &Renderer, goal: &Goal, film: &Film, stop_at: f64, stop: Stop) -> Film {
+pub fn resumed(renderer: &Renderer, goal: &Goal, film: &Film, stop_at: f64, stop: Stop) -> Film {
     let mut run = Run::new(renderer, goal.clone()).unwrap();
     run.resume(stored(film)).unwrap();
     let watch = |progress: Progress| if progress.spp > stop_at { ControlFlow::Break(stop) } else { go_on(progress) };
@@ -49,7 +49,7 @@ fn resumed(renderer: &Renderer, goal: &Goal, film: &Film, stop_at: f64, stop: St
     run.into_film()
 }
 
-fn mean(film: &Film) -> f64 {
+pub fn mean(film: &Film) -> f64 {
     film.pixels().as_flattened().iter().map(|&value| f64::from(value)).sum::<f64>()
         / f64::from(film.width() * film.height())
 }
@@ -105,7 +105,7 @@ fn pauses_come_at_the_multiples_of_a_count() {
     assert!(run.film().pixels() == renderer.render(Limit::Spp(23), &go_on).unwrap().pixels());
 }
 
-fn shards(renderer: &Renderer, goal: &Goal, count: u32) -> Vec<Film> {
+pub fn shards(renderer: &Renderer, goal: &Goal, count: u32) -> Vec<Film> {
     let render = |index| renderer.render(Goal { shard: Shard { index, count }, ..goal.clone() }, &go_on).unwrap();
     (0..count).rev().map(|index| stored(&render(index))).collect()
 }
@@ -116,7 +116,7 @@ fn shards_merge_to_the_whole_render() {
         let mut scene = with(&room(16, 12), method);
         (scene.sampler.pattern, scene.film.alpha) = (SamplePattern::Stratified, true);
         let (renderer, is_mutated) = (renderer(&scene, 2), method.contains("mlt"));
-        let goal = Goal { layers: Layer::ALL.into(), ..Limit::Spp(if is_mutated { 402 } else { 18 }).into() };
+        let goal = Goal { layers: Layer::ALL.into(), ..Limit::Spp(if is_mutated { 2002 } else { 18 }).into() };
         let (whole, shards) = (renderer.render(goal.clone(), &go_on).unwrap(), shards(&renderer, &goal, 4));
         assert!(shards[0].pixels() != shards[2].pixels(), "{method}");
         let merged = Film::merge(shards).unwrap();
@@ -207,6 +207,16 @@ fn any_damage_to_a_checkpoint_is_noticed() {
         assert!(Film::read(&changed[..]).is_err() && Film::read(&good[..at]).is_err(), "at byte {at}");
     }
     assert!(Film::read(&[&good[..], &[0]].concat()[..]).is_err());
+}
+
+#[test]
+fn a_checkpoint_of_version_2_opens_with_what_it_has_learned() {
+    let renderer = renderer(&sized(scene(&[include_str!("checkpoints/1.toml")]), 4, 3), 1);
+    let film = Film::read(&include_bytes!("checkpoints/2-path.checkpoint")[..]).unwrap();
+    assert_eq!(film.spp(), 20_000);
+    let longer = resumed(&renderer, &Limit::Spp(20_001).into(), &film, f64::INFINITY, Stop::Now);
+    assert!(longer.rays() - film.rays() < 1000, "it takes no lesson again");
+    assert_close(mean(&longer), mean(&renderer.render(Limit::Spp(4096), &go_on).unwrap()), 0.03, ());
 }
 
 /// If a new key changes the scene's hash, leave the key out when it has its default. If the layout changes, raise

@@ -14,6 +14,12 @@ pub fn everything() -> Scene {
     scene
 }
 
+/// Lessons trace rays of their own, and cut passes short.
+fn unguided(mut scene: Scene) -> Scene {
+    scene.integrator.guiding = false;
+    scene
+}
+
 fn threads(count: usize) -> Options {
     Options { threads: Some(count), ..Options::default() }
 }
@@ -57,14 +63,15 @@ fn a_time_limit_gives_the_picture_of_the_count_that_it_reached() {
     for seconds in [0.0, 0.2] {
         let timed = expose(&everything(), threads(2), Limit::Seconds(seconds), &go_on);
         assert!(timed.spp() >= 1 && !timed.interrupted());
-        assert!(is_same(&timed, &expose(&everything(), threads(1), Limit::Spp(timed.spp()), &go_on)));
+        // Its rays may include a last lesson that came too late to be used.
+        assert!(timed.pixels() == expose(&everything(), threads(1), Limit::Spp(timed.spp()), &go_on).pixels());
     }
 }
 
 #[test]
 fn every_pixel_gets_the_count_asked_for() {
     for (width, height, spp) in [(1, 1, 1), (1, 1, 200_001), (3, 17, 7), (300, 1, 65), (1, 300, 129)] {
-        let film = expose(&sized(scene(&[WHITE_SKY]), width, height), threads(2), Limit::Spp(spp), &go_on);
+        let film = expose(&unguided(sized(scene(&[WHITE_SKY]), width, height)), threads(2), Limit::Spp(spp), &go_on);
         assert_eq!((film.spp(), film.rays()), (spp, u64::from(width * height * spp)));
         assert!(!film.interrupted() && film.pixels().iter().all(|&pixel| pixel == [1.0; 3]));
     }
@@ -75,11 +82,12 @@ fn a_render_that_is_stopped_keeps_its_exposure() {
     let stop = |progress: Progress| {
         if progress.spp < 40.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(Stop::Now) }
     };
-    let film = expose(&everything(), threads(1), Limit::Spp(u32::MAX), &stop);
+    let film = expose(&unguided(everything()), threads(1), Limit::Spp(u32::MAX), &stop);
     assert!(film.interrupted() && (32..=64).contains(&film.spp()), "{} samples", film.spp());
 
     // The pass under way is finished in some pixels and not begun in others.
-    let [before, after] = [32, 64].map(|spp| expose(&everything(), threads(2), Limit::Spp(spp), &go_on).pixels());
+    let [before, after] =
+        [32, 64].map(|spp| expose(&unguided(everything()), threads(2), Limit::Spp(spp), &go_on).pixels());
     assert!(film.pixels().iter().enumerate().all(|(index, pixel)| [before[index], after[index]].contains(pixel)));
 
     let sky = expose(&sized(scene(&[WHITE_SKY]), 61, 43), threads(5), Limit::Seconds(1e6), &stop);

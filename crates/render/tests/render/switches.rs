@@ -30,11 +30,12 @@ const STILL_LIFE: &str = "
 
 #[test]
 fn every_switch_and_mixtures_of_them_converge_to_one_picture() {
-    let switches: [&[&str]; 7] = [
+    let switches: [&[&str]; 8] = [
         &["integrator.nee=false"],
+        &["integrator.guiding=false"],
         &["integrator.russian_roulette=false", "integrator.russian_roulette_start=1"],
         &["integrator.hemisphere=uniform", "integrator.hemisphere=cosine"],
-        &["integrator.light_selection=uniform", "integrator.light_selection=area"],
+        &["integrator.light_selection=uniform", "integrator.light_selection=area", "integrator.light_selection=power"],
         &["integrator.shadow_rays=3"],
         &["integrator.mis=uniform", "integrator.mis=balance", "integrator.mis=none"],
         &["sampler.type=independent", "sampler.type=stratified"],
@@ -95,6 +96,23 @@ fn power_beats_uniform_and_area_among_unequal_lights() {
     let by = |selection| noise(&scene, &[selection]);
     assert!(by("integrator.light_selection=uniform") > 100.0 * by("integrator.light_selection=power"));
     assert!(by("integrator.light_selection=area") > 1.5 * by("integrator.light_selection=uniform"));
+}
+
+#[test]
+fn the_tree_beats_power_among_many_lights() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let places: Vec<[f64; 3]> =
+        (0..2000).map(|_| [60.0 * random.f64() - 30.0, 60.0 * random.f64() - 30.0, 1.0 + random.f64()]).collect();
+    let lights: Vec<_> =
+        places.iter().map(|at| format!("{{ type = 'point', position = {at:?}, intensity = 1 }}")).collect();
+    let scene = format!(
+        "{}\nlights = [{}, {{ type = 'directional', direction = [0, 0, -1], irradiance = 0.01 }}]",
+        floor_under(""),
+        lights.join(", ")
+    );
+    let irradiance: f64 = places.iter().map(|&at| at[2] / glam::DVec3::from(at).length().powi(3)).sum();
+    assert_close(render(&with(&scene, &[]), 32).mean(), 0.5 * (irradiance + 0.01) / std::f64::consts::PI, 0.02, ());
+    assert!(noise(&scene, &["integrator.light_selection=power"]) > 15.0 * noise(&scene, &[]));
 }
 
 /// A slanted edge between radiance 1 and 0 through a row of pixels.

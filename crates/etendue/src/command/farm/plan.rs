@@ -86,7 +86,7 @@ impl Plan {
 
     /// The pictures of a frame, or of the only one.
     pub fn files(&self, frame: Option<u32>) -> Vec<PathBuf> {
-        let number = |path: &PathBuf| frame.map_or(path.clone(), |frame| frames::numbered(path, frame, ""));
+        let number = |path: &PathBuf| frames::of_frame(path, frame);
         pictures::with_raw(self.pictures.iter().map(number).collect(), self.denoises)
     }
 

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use etendue_kernel::SceneView;
 use etendue_kernel::geometry::triangle::{Sheared, rotated};
 use etendue_kernel::geometry::{Hit, Ray};
-use etendue_kernel::light::{LightKind, LightSample, area, point, sphere};
+use etendue_kernel::light::{LightKind, LightSample, Outline, area, point, sphere};
 use etendue_kernel::math::{Rgb, warp};
 use etendue_scene::{Environment, Image, Instance, Pixels, Scene};
 use glam::{Quat, Vec3};
@@ -93,7 +93,10 @@ pub fn sample(scene: &SceneView, from: Vec3, [u, v, choice]: [f32; 3]) -> LightS
     let mut sample = match light.kind {
         LightKind::SPHERE => sphere::sample(light, from, [u, v]),
         LightKind::ENVIRONMENT => scene.environment.sample(&scene.textures, [u, v]),
-        kind if kind.is_in(LightKind::FLAT) => area::towards(light, area::flat_point(light, [u, v]), from),
+        kind if kind.is_in(LightKind::FLAT) => {
+            let outline = Outline::new(light, from);
+            outline.sample(light, from, outline.sweep(u), [u, v])
+        }
         kind if kind.is_in(LightKind::CURVED) => area::towards(light, area::curved_point(light, [u, v]), from),
         _ => point::sample(light, from),
     };
@@ -120,9 +123,14 @@ fn find(scene: &SceneView, from: Vec3, direction: Vec3) -> (Rgb, f32) {
             let local = scene.local_surface(&ray, &Hit { distance, primitive, instance });
             let surface = scene.placement(instance, 0.0).world_surface(&local);
             if surface.normal.dot(direction) < 0.0 {
-                let light = scene.light_at(scene.objects.at(shape.object), &Hit { distance, primitive, instance });
+                let light = scene
+                    .lights
+                    .at(scene.light_at(scene.objects.at(shape.object), &Hit { distance, primitive, instance }));
                 let radiance = light.color * scene.textures.color(light.texture, scene.texture_point(shape, &local));
-                return (radiance, light.probability * light.pdf_solid_angle(from, direction, distance, &surface));
+                let pdf = Outline::new(light, from)
+                    .pdf_solid_angle()
+                    .unwrap_or(light.pdf_solid_angle(from, direction, distance, &surface));
+                return (radiance, light.probability * pdf);
             }
         }
     }
@@ -171,6 +179,47 @@ fn samples_bring_all_the_light_that_rays_find() {
         let by_rays = mean(400_000, |point| find(scene, from, warp::cone(point, 2.0)).0.r * 4.0 * PI);
         assert_close(mean(100_000, |point| sample(scene, from, point).weight.r), by_rays, 5e-3, name);
     });
+}
+
+#[test]
+fn a_rectangle_is_sampled_evenly_over_its_solid_angle() {
+    for scale in [1e-3_f32, 1.0, 1e4] {
+        let compiled = compile(&parse(&[
+            "[[objects]]",
+            &format!("rectangle = {{ size = [{}, {}] }}", 2.0 * scale, 4.0 * scale),
+            "emission = 1",
+        ]));
+        let scene = compiled.view(&mut Host::default());
+        for from in
+            [Vec3::new(0.0, 0.0, 3.0), Vec3::new(0.9, -1.9, 0.01), Vec3::new(1.5, 0.3, 0.05), Vec3::new(4.0, 5.0, 3.0)]
+        {
+            // The solid angle of the rectangle between the point's foot and a corner, with its sign.
+            let to_corner = |x: f32, y: f32| {
+                let span = (Vec3::new(x, y, 0.0) - from).as_dvec3();
+                (span.x * span.y / (span.z.abs() * span.length())).atan()
+            };
+            let solid_angle = to_corner(1.0, 2.0) - to_corner(-1.0, 2.0) - to_corner(1.0, -2.0) + to_corner(-1.0, -2.0);
+            for point in [[0.0, 0.1, 0.5], [0.3, 0.99, 0.5], [0.999, 0.5, 0.5]] {
+                assert_close(sample(&scene, from * scale, point).weight.r.into(), solid_angle, 1e-3, (scale, from));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_far_rectangle_keeps_its_solid_angle() {
+    let compiled = compile(&parse(&["[[objects]]", "rectangle = { size = [2, 4] }", "emission = 1"]));
+    let scene = compiled.view(&mut Host::default());
+    for distance in [12.0_f32, 13.0, 1e3, 1e6] {
+        let squared = f64::from(distance).powi(2);
+        let solid_angle = 4.0 * (2.0 / (squared * (squared + 5.0)).sqrt()).atan();
+        assert_close(
+            mean(1000, |point| sample(&scene, Vec3::Z * distance, point).weight.r),
+            solid_angle,
+            1e-3,
+            distance,
+        );
+    }
 }
 
 #[test]

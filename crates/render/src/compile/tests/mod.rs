@@ -4,6 +4,7 @@
 mod chi_square;
 mod distribution;
 mod emission;
+mod light_tree;
 mod lights;
 mod skies;
 mod textures;
