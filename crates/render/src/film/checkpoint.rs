@@ -182,12 +182,13 @@ impl Film {
             spread.moments.len() == if spread.spp == 0 { 0 } else { pixels }
                 && [0, resting::tiling(self.order()).len()].contains(&spread.resting.len())
         };
+        let Cursor { log2_spp, taken, .. } = self.light.cursor;
+        let is_between_pixels = log2_spp <= Batch::LONGEST_RUN.ilog2() && taken.is_multiple_of(1 << log2_spp);
         let is_rostered = self.learned.is_some() || self.resting().is_some();
         self.guides.values().chain([&self.light]).all(fits)
             && self.spread.as_ref().is_none_or(spread_fits)
             && self.learned.as_ref().is_none_or(|learned| learned.is_whole(self.order()))
-            && !(is_rostered && self.light.cursor.log2_spp > Batch::LONGEST_RUN.ilog2())
-            && !(is_rostered && !self.light.cursor.taken.is_multiple_of(1 << self.light.cursor.log2_spp))
+            && (!is_rostered || is_between_pixels)
     }
 }
 
