@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
             self.pause_cost = left_at.get().map_or(Duration::ZERO, |left_at| 2 * left_at.elapsed());
             let is_due = self.checkpoint.as_ref().is_some_and(|(checkpointing, pace)| match state {
                 State::Paused => pace.is_due(),
-                State::Stopped => !self.film().is_empty(),
+                State::Stopped => self.film().is_begun(),
                 State::Finished => checkpointing.when_finished,
             });
             if is_due {

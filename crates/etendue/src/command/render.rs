@@ -160,8 +160,8 @@ fn render_one(
 ) -> Result<(), Failure> {
     let outcome = take.render(&job, plan)?;
     let Some(stats) = outcome.stats else {
-        console::warn("interrupted before the first sample, so nothing is written");
-        return Err(Failure::Interrupted);
+        console::warn("interrupted before the first sample, so there is no picture");
+        return outcome.written.and(Err(Failure::Interrupted));
     };
     let mut result =
         Failure::both(outcome.written, outputs::write_all(arguments.stats.as_slice(), |path| stats.save(path)));

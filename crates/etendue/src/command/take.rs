@@ -55,7 +55,7 @@ impl Take<'_> {
         let mut session = Session::new(&job.renderer, plan.goal.clone())?;
         let kept = plan.checkpoints.attach(&mut session, &self.names[0], self.frame)?;
         let resumed = Counts::of(session.film());
-        if !session.film().is_empty() {
+        if session.film().is_begun() {
             console::status(&format!("Resuming {} at {} spp", kept.path.display(), resumed.spp));
         } else if plan.checkpoints.resume && self.frame.is_none() {
             console::status(&format!("There is no {} to resume, so the render starts afresh", kept.path.display()));
@@ -66,7 +66,8 @@ impl Take<'_> {
         let state = self.sample(&mut session, plan)?;
         let (seconds, film) = (started.elapsed().as_secs_f64(), session.film());
         if film.is_empty() && state == State::Stopped {
-            return Ok(Outcome { stats: None, spp: 0, written: Ok(()) });
+            let written = if film.is_begun() { self.settle(&mut session, &kept, state, false) } else { Ok(()) };
+            return Ok(Outcome { stats: None, spp: 0, written });
         }
         job::warn_of_dropped_samples(film);
         let (stats, spp) = (Stats::new(job, film, resumed, seconds), film.spp());

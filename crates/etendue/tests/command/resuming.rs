@@ -49,6 +49,22 @@ fn each_stopped_render_keeps_a_checkpoint_that_resume_finds() {
 }
 
 #[test]
+fn a_shard_that_is_stopped_before_its_first_sample_keeps_its_lessons() {
+    let folder = Folder::with_room();
+    // It has all 2²³ paths of lessons before it.
+    let shard = format!("render room.xml {ENDLESS} --shard 1/2 --threads 1 --checkpoint c --checkpoint-every 0.001");
+    let mut render = Running::start(&folder, &shard);
+    while !folder.path("c").exists() {
+        sleep(Duration::from_millis(5));
+    }
+    assert_eq!(render.stop(SIGTERM), Some(130));
+    render.wait_for("--resume goes on from it");
+    render.wait_for("before the first sample");
+    Running::start(&folder, &format!("{shard} --resume")).wait_for("Resuming c at 0 spp");
+    folder.refuse("merge c --partial -o a.exr", 1, "do not have a sample");
+}
+
+#[test]
 fn a_checkpoint_is_never_lost_to_a_mistake() {
     let folder = Folder::with_room();
     folder.succeed("render room.xml --checkpoint 'my render' -o a.pfm");

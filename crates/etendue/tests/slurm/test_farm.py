@@ -5,7 +5,6 @@ import shlex
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
@@ -70,9 +69,8 @@ def test_a_requeued_task_resumes_and_the_picture_is_the_single_renders(desk, slu
     flags = ["--size=64x48", "--spp=4000", "--seed=7", "--set", "camera.fov=50"]
     farm = ["farm", *flags, "--shards=2", "-o", "a $b%a.pfm", "-p", "other", "--time-limit=9", "--cpus=2"]
     farm += ["--threads=1", "--account=lab", "--sbatch", "--comment=a 'b'", "--merge-sbatch=--cpus-per-task=1"]
-    array, merge = submitted(desk.run(*farm, "--detach"))
-    slurm.until(lambda: "Rendering" in desk.log("a $b%a.farm/task-1.log"))
-    time.sleep(0.1)
+    array, merge = submitted(desk.run(*farm, "--checkpoint-every=0.05", "--detach"))
+    slurm.until((desk.folder / "a $b%a.farm/shard-1.checkpoint").exists)
     desk.requeue(f"{array}_1")
     assert slurm.queue(f"--jobs={array}_1", "--format=%P %l %C %a %k") == ["other 9:00 2 lab a 'b'"]
     assert slurm.queue(f"--jobs={merge}", "--format=%P %C %r") == ["other 1 Dependency"]
@@ -82,8 +80,9 @@ def test_a_requeued_task_resumes_and_the_picture_is_the_single_renders(desk, slu
     desk.run("render", *flags, "-o", "single.pfm")
     assert not submitted(desk.finish(follower))
 
-    resumed = re.search(r" at (\d+) spp", desk.log("a $b%a.farm/task-1.log").split("Resuming")[1])
-    assert int(resumed[1]) < 2000
+    stopped, resumed = desk.log("a $b%a.farm/task-1.log").split("Resuming")
+    assert "--resume goes on from it" in stopped
+    assert int(re.search(r" at (\d+) spp", resumed)[1]) < 2000
     np.testing.assert_allclose(read_pfm(desk.folder / "a $b%a.pfm"), read_pfm(desk.folder / "single.pfm"), rtol=1e-5)
     assert (desk.folder / "a $b%a.farm/slurm.log").exists()
     assert "nothing left to do" in desk.run(*farm)

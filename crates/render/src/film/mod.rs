@@ -147,6 +147,11 @@ impl Film {
         self.light.mean_spp() == 0.0
     }
 
+    /// Whether it holds work that a checkpoint would keep: samples, or the lessons that a shard takes before its first.
+    pub fn is_begun(&self) -> bool {
+        !self.is_empty() || self.learned.is_some()
+    }
+
     /// Which share of the samples it has.
     pub fn shard(&self) -> Shard {
         self.share.shard
