@@ -101,8 +101,6 @@ pub struct Features {
     pub principled: bool,
     /// Some light has a texture.
     pub textured_lights: bool,
-    /// Some light is a triangle or a parallelogram.
-    pub polygons: bool,
     /// Some object emits.
     pub emitters: bool,
     /// Some object's part is chosen anew at each hit.

@@ -99,3 +99,16 @@ pub enum FovAxis {
     /// The longer side.
     Larger,
 }
+
+impl FovAxis {
+    /// Its length in a picture of this width and height.
+    pub fn span(self, size: glam::DVec2) -> f64 {
+        match self {
+            Self::X => size.x,
+            Self::Y => size.y,
+            Self::Diagonal => size.length(),
+            Self::Smaller => size.min_element(),
+            Self::Larger => size.max_element(),
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use etendue::glam::{DAffine3, Vec2, Vec3};
-use etendue::scene::{FovAxis, Mesh, Object, Shape};
+use etendue::scene::{Mesh, Object, Shape};
 use etendue::{Intersection, Ray, Renderer, Scene};
 use fastrand::Rng;
 
@@ -85,13 +85,7 @@ impl Rays {
 /// Of a pinhole, in squares of 4 by 4 pixels, which suit Embree's packets.
 fn camera_rays(scene: &Scene, count: u32, random: &mut Rng) -> Vec<Ray> {
     let (camera, film) = (&scene.camera, Vec2::new(scene.film.width as f32, scene.film.height as f32));
-    let spanned = match camera.fov_axis {
-        FovAxis::X => film.x,
-        FovAxis::Y => film.y,
-        FovAxis::Diagonal => film.length(),
-        FovAxis::Smaller => film.min_element(),
-        FovAxis::Larger => film.max_element(),
-    };
+    let spanned = camera.fov_axis.span(film.as_dvec2()) as f32;
     let half_view = film / spanned * (camera.fov.to_radians() / 2.0).tan();
     let forward = (camera.look_at - camera.position).normalize();
     let right = forward.cross(camera.up).normalize();

@@ -1,6 +1,6 @@
 //! Places a camera so that a scene fills its picture.
 
-use etendue_scene::{FovAxis, Projection, Scene};
+use etendue_scene::{Projection, Scene};
 use glam::{DMat3, DVec2, DVec3};
 
 use super::outline::Outline;
@@ -32,13 +32,7 @@ pub fn frame(scene: &mut Scene, angles: [f64; 2]) {
     }
 
     let film = DVec2::new(scene.film.width.into(), scene.film.height.into());
-    let span = match camera.fov_axis {
-        FovAxis::X => film.x,
-        FovAxis::Y => film.y,
-        FovAxis::Diagonal => film.length(),
-        FovAxis::Smaller => film.min_element(),
-        FovAxis::Larger => film.max_element(),
-    };
+    let span = camera.fov_axis.span(film);
     let usable = FILL * film / span;
     let eye = if camera.projection == Projection::Orthographic {
         camera.view_size = ((high - low).truncate() / usable).max_element() as f32;

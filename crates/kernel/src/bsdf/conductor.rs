@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BsdfSample, BsdfValue, Input, Mirror, Scatter, Transport, fresnel};
+use super::{BsdfSample, Input, Mirror, Scatter, Transport, fresnel};
 use crate::math::{Rgb, Vec3};
 
 /// A mirror whose reflectance follows Fresnel's equations.
@@ -29,11 +29,6 @@ impl Conductor {
 
 impl Scatter for Conductor {
     const ONLY_DELTA: bool = true;
-
-    #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
 
     #[inline(always)]
     fn sample(&self, view: Vec3, choice: f32, square: [f32; 2], transport: Transport) -> BsdfSample {

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BsdfSample, BsdfValue, Input, Scatter, Transport, fresnel};
+use super::{BsdfSample, Input, Scatter, Transport, fresnel};
 use crate::math::{Rgb, Vec3};
 
 /// A boundary between two clear media. The normal points to the outside.
@@ -38,11 +38,6 @@ impl Dielectric {
 impl Scatter for Dielectric {
     const ONLY_DELTA: bool = true;
     const TRANSMITS: bool = true;
-
-    #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
 
     #[inline(always)]
     fn sample(&self, view: Vec3, choice: f32, _: [f32; 2], transport: Transport) -> BsdfSample {

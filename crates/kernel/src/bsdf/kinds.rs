@@ -12,7 +12,7 @@ pub trait ForModel {
 }
 
 /// The parameters of any model, as words.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Parameters([u32; (size_of::<Bsdf>() - 4).next_multiple_of(16) / 4]);
 
@@ -39,6 +39,7 @@ macro_rules! models {
             /// Their names.
             pub const NAMES: [&str; Self::KINDS as usize] = [$(stringify!($name),)*];
             const ONLY_DELTA: u32 = 0 $(| (<$model>::ONLY_DELTA as u32) << Kind::$name as u32)*;
+            const ONLY_HIGHLIGHT: u32 = 0 $(| (<$model>::ONLY_HIGHLIGHT as u32) << Kind::$name as u32)*;
             const TRANSMITS: u32 = 0 $(| (<$model>::TRANSMITS as u32) << Kind::$name as u32)*;
 
             /// The number of its model.
@@ -107,6 +108,12 @@ impl Bsdf {
     #[inline(always)]
     pub fn is_only_delta(kind: u32) -> bool {
         Self::ONLY_DELTA >> (kind & 31) & 1 != 0
+    }
+
+    /// Whether the model with this number has only a highlight.
+    #[inline(always)]
+    pub fn is_only_highlight(kind: u32) -> bool {
+        Self::ONLY_HIGHLIGHT >> (kind & 31) & 1 != 0
     }
 
     /// Whether the model with this number only reflects.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BsdfSample, BsdfValue, Input, Scatter, Transport, fresnel};
+use super::{BsdfSample, Input, Scatter, Transport, fresnel};
 use crate::math::{Rgb, Vec3};
 
 /// An ideal mirror.
@@ -22,11 +22,6 @@ impl Mirror {
 
 impl Scatter for Mirror {
     const ONLY_DELTA: bool = true;
-
-    #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
 
     #[inline(always)]
     fn sample(&self, view: Vec3, _: f32, _: [f32; 2], _: Transport) -> BsdfSample {

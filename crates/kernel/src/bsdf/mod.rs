@@ -181,9 +181,15 @@ pub trait Scatter: Pod {
     const ONLY_DELTA: bool = false;
     /// Whether light passes through, so that the two sides differ by their physics.
     const TRANSMITS: bool = false;
+    /// Whether all its light goes into one [highlight](Self::highlight_width).
+    const ONLY_HIGHLIGHT: bool = false;
 
-    /// The value and density for a pair of directions.
-    fn eval(&self, view: Vec3, light: Vec3, transport: Transport) -> BsdfValue;
+    /// The value and density for a pair of directions. Only a model of deltas may leave it out.
+    #[inline(always)]
+    fn eval(&self, _view: Vec3, _light: Vec3, _transport: Transport) -> BsdfValue {
+        const { assert!(Self::ONLY_DELTA) };
+        BsdfValue::NONE
+    }
 
     /// Picks a lobe with `choice` and a direction with `square`; all three numbers lie in [0, 1).
     fn sample(&self, view: Vec3, choice: f32, square: [f32; 2], transport: Transport) -> BsdfSample;
@@ -195,6 +201,12 @@ pub trait Scatter: Pod {
     #[inline(always)]
     fn spread_chance(&self, _view: Vec3) -> f32 {
         if Self::ONLY_DELTA { 0.0 } else { 1.0 }
+    }
+
+    /// For a model that has only a highlight, about the angle from the mirror direction at which that fades.
+    #[inline(always)]
+    fn highlight_width(&self) -> f32 {
+        0.0
     }
 
     /// The same model with its diffuse lobe black, which `sample` then never picks. Call it after any `set`.

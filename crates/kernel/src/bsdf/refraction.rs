@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BsdfSample, BsdfValue, Dielectric, Input, Scatter, Transport};
+use super::{BsdfSample, Dielectric, Input, Scatter, Transport};
 use crate::math::{ONE_BELOW, Rgb, Vec3};
 
 /// A boundary that reflects only past the critical angle. The normal points to the outside.
@@ -21,11 +21,6 @@ impl Refraction {
 impl Scatter for Refraction {
     const ONLY_DELTA: bool = true;
     const TRANSMITS: bool = true;
-
-    #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
 
     #[inline(always)]
     fn sample(&self, view: Vec3, _: f32, square: [f32; 2], transport: Transport) -> BsdfSample {

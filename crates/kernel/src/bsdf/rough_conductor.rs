@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::microfacet::{Reflection, halfway};
 use super::{Alpha, BsdfSample, BsdfValue, Conductor, Input, Microfacets, Scatter, Transport, fresnel};
-use crate::math::{Rgb, Vec3};
+use crate::math::{Rgb, Vec3, max};
 
 /// Facets of a [`Conductor`], with the distribution `D`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -34,6 +34,8 @@ impl<D: Microfacets> RoughConductor<D> {
 }
 
 impl<D: Microfacets> Scatter for RoughConductor<D> {
+    const ONLY_HIGHLIGHT: bool = true;
+
     #[inline(always)]
     fn eval(&self, view: Vec3, light: Vec3, _: Transport) -> BsdfValue {
         self.bounce(view, light, halfway(view, light)).value()
@@ -43,6 +45,11 @@ impl<D: Microfacets> Scatter for RoughConductor<D> {
     fn sample(&self, view: Vec3, _: f32, square: [f32; 2], _: Transport) -> BsdfSample {
         let normal = D::sample_reflecting(self.0.alpha, view, square);
         self.bounce(view, fresnel::reflect(view, normal), normal)
+    }
+
+    #[inline(always)]
+    fn highlight_width(&self) -> f32 {
+        2.0 * max(self.0.alpha.u, self.0.alpha.v)
     }
 
     #[inline(always)]

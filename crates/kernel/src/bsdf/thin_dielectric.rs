@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BsdfSample, BsdfValue, Dielectric, Input, Scatter, Transport, fresnel};
+use super::{BsdfSample, Dielectric, Input, Scatter, Transport, fresnel};
 use crate::math::{Rgb, Vec3};
 
 /// Two parallel boundaries, too close to displace a ray.
@@ -22,11 +22,6 @@ impl ThinDielectric {
 impl Scatter for ThinDielectric {
     const ONLY_DELTA: bool = true;
     const TRANSMITS: bool = true;
-
-    #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
 
     #[inline(always)]
     fn sample(&self, view: Vec3, choice: f32, _: [f32; 2], _: Transport) -> BsdfSample {

@@ -99,7 +99,7 @@ pub struct Object {
     pub light_step: u32,
     /// 1, or −1 if its front is where corners run clockwise, or the inside of a quadric.
     pub side: f32,
-    /// Any of [`Object::CUT_OUT`], [`Object::BOUNDARY`] and [`Object::ROUNDED`].
+    /// Any of [`Object::CUT_OUT`], [`Object::BOUNDARY`], [`Object::ROUNDED`] and [`Object::BLACK`].
     pub flags: u32,
 }
 
@@ -110,6 +110,8 @@ impl Object {
     pub const BOUNDARY: u32 = 2;
     /// It is a mesh that gets a [`Rounding`].
     pub const ROUNDED: u32 = 4;
+    /// It absorbs all light, as a lamp does by default.
+    pub const BLACK: u32 = 8;
 
     /// Whether it gives light.
     #[inline(always)]

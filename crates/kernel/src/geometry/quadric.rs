@@ -2,25 +2,18 @@
 
 use core::f32::consts::{FRAC_1_PI, PI, TAU};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::{Placement, ROUNDING, Ray, Surface};
-use crate::math::{Direction, Vec2, Vec3, atan2, max, min, sqrt, turns};
+use crate::math::{Direction, Vec2, Vec3, atan2, max, min, select, sqrt, turns};
 
 /// A unit shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(u32)]
-pub enum QuadricKind {
-    /// Radius 1 around the origin.
-    Sphere,
-    /// Radius 1 in the xy plane, facing +z.
-    Disk,
-    /// Radius 1 around the z axis, from z = 0 to 1, without caps.
-    Cylinder,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct QuadricKind(u32);
 
 /// A placed unit shape.
-#[derive(Clone, Copy, Debug, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Quadric {
     /// The shape.
@@ -46,18 +39,25 @@ impl Quadric {
 }
 
 impl QuadricKind {
-    /// The same for the unit shape. It has no branches, so that a tracer can test many at once.
+    /// Radius 1 around the origin.
+    pub const SPHERE: Self = Self(0);
+    /// Radius 1 in the xy plane, facing +z.
+    pub const DISK: Self = Self(1);
+    /// Radius 1 around the z axis, from z = 0 to 1, without caps.
+    pub const CYLINDER: Self = Self(2);
+
+    /// [`Quadric::crossings`] for the unit shape. It has no branches, so that a tracer can test many at once.
     #[inline(always)]
     pub fn crossings(self, origin: Vec3, direction: Vec3) -> [f32; 2] {
-        let depth = f32::from(self == Self::Sphere);
+        let depth = f32::from(self == Self::SPHERE);
         let [near, far] = unit_sphere_crossings(origin.with_z(origin.z * depth), direction.with_z(direction.z * depth));
         let within = |distance: f32| {
             let height = origin.z + direction.z * distance;
-            if (self == Self::Sphere) | (min(height, 1.0 - height) >= 0.0) { distance } else { -1.0 }
+            if (self == Self::SPHERE) | (min(height, 1.0 - height) >= 0.0) { distance } else { -1.0 }
         };
         let to_plane = -origin.z / direction.z;
         let in_disk = (origin + direction * to_plane).with_z(0.0).length_squared() <= 1.0;
-        let (on_disk, is_disk) = (if in_disk { to_plane } else { -1.0 }, self == Self::Disk);
+        let (on_disk, is_disk) = (if in_disk { to_plane } else { -1.0 }, self == Self::DISK);
         [if is_disk { on_disk } else { within(near) }, if is_disk { -1.0 } else { within(far) }]
     }
 
@@ -65,23 +65,21 @@ impl QuadricKind {
     #[inline(always)]
     pub fn surface(self, near: Vec3, side: f32) -> Surface {
         let outward = near.with_z(0.0).unit_or(Vec3::X);
-        let (position, normal) = match self {
-            Self::Sphere => (near.unit_or(Vec3::Z), near.unit_or(Vec3::Z)),
-            Self::Disk => (near.with_z(0.0), Vec3::Z),
-            Self::Cylinder => (outward.with_z(near.z), outward),
-        };
+        let on_sphere = near.unit_or(Vec3::Z);
+        let position = self.pick(on_sphere, near.with_z(0.0), outward.with_z(near.z));
+        let normal = self.pick(on_sphere, Vec3::Z, outward);
         let (radius, turn) = (outward.dot(position), turns(outward.y, outward.x));
         let around = Vec3::new(-position.y, position.x, 0.0) * TAU;
-        let (uv, along_u, along_v) = match self {
-            Self::Sphere => {
-                let down = (outward * position.z).with_z(-radius) * PI;
-                (Vec2::new(turn, atan2(radius, position.z) * FRAC_1_PI), around, down)
-            }
-            Self::Disk => (Vec2::new(radius, turn), outward, around),
-            Self::Cylinder => (Vec2::new(turn, position.z), around, Vec3::Z),
-        };
-        let error = if self == Self::Disk { 1e-12 } else { 16.0 * ROUNDING };
+        let (from_pole, down) = (atan2(radius, position.z) * FRAC_1_PI, (outward * position.z).with_z(-radius) * PI);
+        let uv = self.pick(Vec2::new(turn, from_pole), Vec2::new(radius, turn), Vec2::new(turn, position.z));
+        let (along_u, along_v) = (self.pick(around, outward, around), self.pick(down, around, Vec3::Z));
+        let error = if self == Self::DISK { 1e-12 } else { 16.0 * ROUNDING };
         Surface { position, error, normal: normal * side, shading_normal: normal * side, along_u, along_v, uv }
+    }
+
+    #[inline(always)]
+    fn pick<T: Pod>(self, of_sphere: T, of_disk: T, of_cylinder: T) -> T {
+        select(self == Self::SPHERE, of_sphere, select(self == Self::DISK, of_disk, of_cylinder))
     }
 }
 

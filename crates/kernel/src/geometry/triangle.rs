@@ -55,26 +55,42 @@ impl Sheared<f32> {
 }
 
 impl<N: Number> Sheared<N> {
-    /// The ray meets the triangle if no two of these differ in sign. A shared edge gives the same value on both sides.
+    /// The [`edges`] of a triangle.
     #[inline(always)]
     pub fn edges(&self, [a, b, c]: &[[N; 3]; 3]) -> [N; 3] {
-        let ([ax, ay], [bx, by], [cx, cy]) = (self.project(a), self.project(b), self.project(c));
-        [cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax]
+        edges([self.project(self.offset(a)), self.project(self.offset(b)), self.project(self.offset(c))])
     }
 
     /// The distance to the triangle's plane; NaN for a triangle without area.
     #[inline(always)]
     pub fn plane_distance(&self, corners: &[[N; 3]; 3]) -> N {
-        let [nx, ny, nz] = plane_normal(corners);
-        let [x, y, z] = difference(&corners[0], &self.origin);
+        self.distance_to(plane_normal(corners), self.offset(&corners[0]))
+    }
+
+    /// The same from its [`scaled_normal`] and the offset of its first corner.
+    #[inline(always)]
+    pub fn distance_to(&self, [nx, ny, nz]: [N; 3], [x, y, z]: [N; 3]) -> N {
         (nx * x + ny * y + nz * z) * self.shear[2] / (nx * self.shear[0] + ny * self.shear[1] + nz)
     }
 
+    /// From the origin to a corner.
     #[inline(always)]
-    fn project(&self, corner: &[N; 3]) -> [N; 2] {
-        let [x, y, z] = difference(corner, &self.origin);
+    pub fn offset(&self, corner: &[N; 3]) -> [N; 3] {
+        difference(corner, &self.origin)
+    }
+
+    /// An offset as it is seen along the ray.
+    #[inline(always)]
+    pub fn project(&self, [x, y, z]: [N; 3]) -> [N; 2] {
         [x - self.shear[0] * z, y - self.shear[1] * z]
     }
+}
+
+/// A ray meets the triangle of these projected corners if no two results differ in sign. A shared edge gives the same
+/// value on both sides.
+#[inline(always)]
+pub fn edges<N: Number>([[ax, ay], [bx, by], [cx, cy]]: [[N; 2]; 3]) -> [N; 3] {
+    [cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax]
 }
 
 #[inline(always)]

@@ -231,6 +231,11 @@ impl Group for OnePath<'_> {
     }
 
     #[inline(always)]
+    fn any(&self, column: Column<u32>, value: u32) -> bool {
+        self.lane.get(column) == value
+    }
+
+    #[inline(always)]
     fn arrive(&mut self) {
         self.lane.set(scratch::ARRIVED, self.unsorted.get(queue::RECORD));
         if self.has_trail {

@@ -1,10 +1,9 @@
 //! After tracing: banking the light of shadow rays, and deciding what each path needs next.
 
 use super::bidirectional::SplatShadow;
-use super::next_event::AddLight;
-use super::{Flow, View, guided, view};
+use super::{Flow, View, guided, next_event, view};
 use crate::film::Batch;
-use crate::geometry::Query;
+use crate::geometry::{Object, Query};
 use crate::math::ONE_BELOW;
 use crate::stage::{stage, surface};
 use crate::wave::queue::{CLASS, HIT, PART, PATH, RAY};
@@ -27,7 +26,7 @@ impl Step for Settle {
             }
         } else {
             for ray in 0..scene.settings.shadow_rays {
-                group.run(AddLight(ray));
+                next_event::add_light(group, ray);
             }
             guided::note_shadows(scene, group);
         }
@@ -49,7 +48,9 @@ stage!(
         let (emits, hidden) = (object.emits(), scene.settings.hide_emitters & (bounces == 0));
 
         let at_limit = if scene.halts(&object, Query::Closest) { Class::ENDING } else { Class::FINISHED };
-        let goes_on = (bounces < scene.settings.max_bounces) | (object.class == Class::PASSING.0);
+        let is_plain = (scene.settings.flow == Flow::Shade) & (scene.settings.view == View::Light);
+        let is_absorbed = is_plain & emits & (object.flags & Object::BLACK != 0);
+        let goes_on = ((bounces < scene.settings.max_bounces) & !is_absorbed) | (object.class == Class::PASSING.0);
         let on_hit = if goes_on { Class(object.class) } else { at_limit };
         let on_hit = if emits & hidden { Class::PASSING } else { on_hit };
         let has_sky = scene.environment.shines() | (scene.settings.view == View::Backdrop);

@@ -43,7 +43,10 @@ fn sampled_pdf(scene: &SceneView, lane: &Lane, number: u32, light: &Light) -> f3
     let (from, distance) = (ray.origin - ray.direction * passed, lane.get(HIT).distance + passed);
     let chance = if tree.levels == 0 { light.probability } else { tree.blind_chance(number, from) };
     let of_polygon = if scene.samples_polygons() { Outline::new(light, from).pdf_solid_angle() } else { None };
-    chance * of_polygon.unwrap_or(light.pdf_solid_angle(from, ray.direction, distance, &lane.get(SURFACE)))
+    match of_polygon {
+        Some(pdf_solid_angle) => chance * pdf_solid_angle,
+        None => chance * light.pdf_solid_angle(from, ray.direction, distance, &lane.get(SURFACE)),
+    }
 }
 
 stage!(

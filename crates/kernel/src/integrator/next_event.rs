@@ -5,10 +5,12 @@ use crate::SceneView;
 use crate::bsdf::BsdfValue;
 use crate::geometry::{ROUNDING, Ray};
 use crate::light::{LightKind, LightSample};
-use crate::math::{Direction, Rgb, Vec3, floor, max, min};
+use crate::math::{Direction, Rgb, Vec3, floor, max, min, select};
 use crate::sampler::Purpose;
 use crate::stage::{lighting, material, sampling, stage};
-use crate::wave::scratch::{LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, WEIGHING, WHOLE_VALUE};
+use crate::wave::scratch::{
+    LIGHT, LIGHT_SAMPLE, PATH, POINT, RAY, RESPONSE, SURFACE, UNBLOCKED, WEIGHING, WHOLE_VALUE,
+};
 use crate::wave::{Class, Group, Lane, Moment, shadow};
 
 /// Queues a vertex's shadow rays.
@@ -188,12 +190,24 @@ pub(super) fn aim(lane: &Lane, origin: Vec3, sample: &LightSample, error: f32) -
     Ray { origin, direction, length, ..lane.get(RAY) }
 }
 
+/// Adds to each sample what one of its shadow rays has brought.
+#[inline(always)]
+pub(super) fn add_light(group: &mut impl Group, ray: u32) {
+    // In one scalar stage, the compiler would branch on whether the ray was blocked.
+    group.run(KeepUnblocked(ray));
+    group.run(AddLight);
+}
+
+stage!(
+    fn KeepUnblocked(_: &SceneView, lane: &mut Lane, ray: u32) {
+        let (light, arrives) = (lane.get_shadow(ray, shadow::LIGHT), lane.get_shadow(ray, shadow::RAY).length != 0.0);
+        lane.set(UNBLOCKED, select(arrives, light, Rgb::BLACK));
+    }
+);
+
 stage!(
     #[scalar]
-    pub(super) fn AddLight(_: &SceneView, lane: &mut Lane, ray: u32) {
-        // All bits or none, since a branch here could not be predicted.
-        let mask = u32::from(lane.get_shadow(ray, shadow::RAY).length != 0.0).wrapping_neg();
-        let light: Rgb = lane.get_shadow(ray, shadow::LIGHT).map(|value| f32::from_bits(value.to_bits() & mask));
-        lane.add_radiance(lane.get(crate::wave::queue::PATH).slot, light);
+    fn AddLight(_: &SceneView, lane: &mut Lane) {
+        lane.add_radiance(lane.get(crate::wave::queue::PATH).slot, lane.get(UNBLOCKED));
     }
 );

@@ -6,6 +6,7 @@ mod environment;
 pub mod point;
 mod polygon;
 mod pose;
+mod receiver;
 pub mod sphere;
 mod target;
 mod tree;
@@ -14,6 +15,7 @@ use bytemuck::{Pod, Zeroable};
 pub use emission::Emission;
 pub use environment::{Environment, SkyShare};
 pub use polygon::Outline;
+pub use receiver::{Highlight, Receiver};
 pub use target::Target;
 pub use tree::{Cluster, Descent, LightNode, LightTree};
 
@@ -50,8 +52,10 @@ impl LightKind {
     /// The sky.
     pub const ENVIRONMENT: Self = Self(9);
 
+    /// The kinds that have corners.
+    pub const POLYGONS: u32 = Self::TRIANGLE.bit() | Self::PARALLELOGRAM.bit();
     /// The kinds that lie in the xy plane.
-    pub const FLAT: u32 = Self::TRIANGLE.bit() | Self::PARALLELOGRAM.bit() | Self::DISK.bit();
+    pub const FLAT: u32 = Self::POLYGONS | Self::DISK.bit();
     /// The curved kinds that are sampled by area.
     pub const CURVED: u32 = Self::DOME.bit() | Self::CYLINDER.bit();
     /// The kinds that no ray can meet.
@@ -139,7 +143,9 @@ impl SceneView<'_> {
     /// Whether flat lights are sampled by their [`Outline`]. Bidirectional weights and Whitted's centres go by area.
     #[inline(always)]
     pub fn samples_polygons(&self) -> bool {
-        self.features.polygons && self.settings.flow != Flow::Join && self.settings.follow != Follow::Mirrors
+        self.features.has_light(LightKind::POLYGONS)
+            && self.settings.flow != Flow::Join
+            && self.settings.follow != Follow::Mirrors
     }
 
     /// A light's texture at a point of its unit shape or slide.

@@ -3,6 +3,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Receiver;
 use crate::Table;
 use crate::math::{ONE_BELOW, Vec3, clamp, max, min, select, sqrt, square};
 
@@ -30,10 +31,9 @@ impl Cluster {
     /// Marks a link to a light.
     pub const LIGHT: u32 = 1 << 31;
 
-    /// A guess at the light that reaches a point, and at the cosine with which it meets a surface there. A zero
-    /// `normal` takes light from all sides. Both are positive, so a wrong guess costs only noise.
+    /// A guess at the light that reaches a point, and at the receiver's share of it. Both are positive.
     #[inline(always)]
-    fn guess(&self, point: Vec3, normal: Vec3) -> (f32, f32) {
+    fn guess(&self, point: Vec3, receiver: impl Receiver) -> (f32, f32) {
         let offset = point - self.centre;
         let squared_distance = max(offset.length_squared(), 1e-30);
         let nearness = 1.0 / sqrt(squared_distance);
@@ -42,8 +42,7 @@ impl Cluster {
         let share = max(1.0 - square(beyond) * self.fading, 1e-7);
         let light = self.intensity * share / (squared_distance + 0.5 * square(self.radius));
         let least = if self.intensity > 0.0 { 1e-30 } else { 0.0 };
-        let cosine = 1.0 - normal.length_squared() - normal.dot(leaving) + extent;
-        (clamp(light, least, 1e30), clamp(cosine, 0.02, 1.0))
+        (clamp(light, least, 1e30), receiver.share(leaving, extent))
     }
 }
 
@@ -62,35 +61,35 @@ pub struct Descent {
     pub uniform: f32,
     /// The chance of its coming here.
     pub chance: f32,
-    /// What that would be with no regard for the normal. A scattered ray has forgotten the normal when it meets the
+    /// What that would be with no regard for the [`Receiver`]. A scattered ray has forgotten that when it meets the
     /// light, so both strategies are weighed by this.
     pub blind_chance: f32,
 }
 
 impl LightNode {
     #[inline(always)]
-    fn guesses(&self, point: Vec3, normal: Vec3) -> [(f32, f32); 4] {
+    fn guesses(&self, point: Vec3, receiver: impl Receiver) -> [(f32, f32); 4] {
         let [a, b, c, d] = &self.0;
-        [a.guess(point, normal), b.guess(point, normal), c.guess(point, normal), d.guess(point, normal)]
+        [a.guess(point, receiver), b.guess(point, receiver), c.guess(point, receiver), d.guess(point, receiver)]
     }
 
     /// Takes a walk that has come to this node one level further.
     #[inline(always)]
-    pub fn descend(&self, walk: Descent, point: Vec3, normal: Vec3) -> Descent {
-        let guesses = self.guesses(point, normal);
+    pub fn descend(&self, walk: Descent, point: Vec3, receiver: impl Receiver) -> Descent {
+        let guesses = self.guesses(point, receiver);
         let (mut total, mut blind_total) = (0.0, 0.0);
-        for &(light, cosine) in &guesses {
-            (total, blind_total) = (total + light * cosine, blind_total + light);
+        for &(light, share) in &guesses {
+            (total, blind_total) = (total + light * share, blind_total + light);
         }
         let (wanted, mut start) = (walk.uniform * total, 0.0);
         let (mut link, mut chosen_start, mut weight, mut blind_weight) = (0, 0.0, 0.0, 0.0);
-        for (cluster, &(light, cosine)) in self.0.iter().zip(&guesses) {
+        for (cluster, &(light, share)) in self.0.iter().zip(&guesses) {
             let is_reached = (start <= wanted) & (light > 0.0);
             if is_reached {
-                (chosen_start, weight, blind_weight) = (start, light * cosine, light);
+                (chosen_start, weight, blind_weight) = (start, light * share, light);
             }
             link = select(is_reached, cluster.link, link);
-            start += light * cosine;
+            start += light * share;
         }
         Descent {
             link,

@@ -2,15 +2,19 @@
 
 use core::mem::offset_of;
 
+use super::material::{ModelStage, for_model};
 use super::{search, sky, stage};
 use crate::SceneView;
-use crate::light::{Cluster, Descent, Light, LightKind, LightNode, LightSample, Outline, area, point, sphere};
-use crate::math::{Direction, Vec3, max};
+use crate::bsdf::{Bsdf, Scatter};
+use crate::light::{
+    Cluster, Descent, Highlight, Light, LightKind, LightSample, Outline, Receiver, area, point, sphere,
+};
+use crate::math::{Direction, Vec3, max, square};
 use crate::sampler::hash::{derive, mix, to_unit};
 use crate::wave::scratch::{
-    CHOICE, DESCENT, LIGHT, LIGHT_NODE, LIGHT_SAMPLE, OUTLINE, POINT, POLYGON_EDGE, RAY, SURFACE,
+    BSDF, CHOICE, DESCENT, HIGHLIGHT, LIGHT, LIGHT_NODE, LIGHT_SAMPLE, OUTLINE, POINT, POLYGON_EDGE, RAY, SURFACE,
 };
-use crate::wave::{Class, Group, Lane};
+use crate::wave::{Class, Group, Lane, Stage};
 
 /// Sets `LIGHT` from `POINT`, as it is at the time of `RAY`.
 #[inline(always)]
@@ -34,10 +38,11 @@ pub fn choose_for(scene: &SceneView, class: Class, group: &mut impl Group) {
         group.run(SeekLight);
         search::finish(group, &scene.light_choice, &scene.light_branches);
     }
-    group.run(EnterTree(class.is_opaque()));
-    for level in 1..tree.levels {
-        group.fetch(&tree.nodes, DESCENT.field(offset_of!(Descent, link)), LIGHT_NODE);
-        group.run(DescendTree(class.is_opaque(), level));
+    if Bsdf::is_only_highlight(class.model()) {
+        for_model(class, group, FindHighlight);
+        walk_tree(scene, group, Metal);
+    } else {
+        walk_tree(scene, group, Matte { opaque: class.is_opaque() });
     }
     group.run(LeaveTree);
     group.fetch(&scene.lights, CHOICE, LIGHT);
@@ -52,30 +57,89 @@ pub fn weighed_chance(scene: &SceneView, lane: &Lane) -> f32 {
 }
 
 #[inline(always)]
-fn descend(lane: &Lane, node: &LightNode, walk: Descent, opaque: bool) -> Descent {
-    let surface = lane.get(SURFACE);
-    let normal = surface.shading_normal.facing(surface.normal.facing(-lane.get(RAY).direction));
-    node.descend(walk, surface.position, normal * f32::from(opaque))
+fn walk_tree(scene: &SceneView, group: &mut impl Group, vertex: impl Vertex) {
+    group.run(EnterTree(vertex));
+    for level in 1..scene.light_tree.levels {
+        group.fetch(&scene.light_tree.nodes, DESCENT.field(offset_of!(Descent, link)), LIGHT_NODE);
+        group.run(DescendTree(vertex, level));
+    }
 }
 
-stage!(
-    fn EnterTree(scene: &SceneView, lane: &mut Lane, opaque: bool) {
-        let share = scene.light_tree.share;
-        let walk = Descent { link: 0, uniform: lane.get(POINT)[2] / share, chance: share, blind_chance: share };
-        lane.set(DESCENT, descend(lane, scene.light_tree.nodes.at(0), walk, opaque));
-    }
-);
+/// A kind of vertex, with loops of its own: one that chose between the kinds would not be vectorised.
+trait Vertex: Copy {
+    fn receiver(self, lane: &Lane) -> impl Receiver;
+}
 
-stage!(
-    fn DescendTree(_: &SceneView, lane: &mut Lane, opaque: bool, level: u32) {
-        let (walk, [u, v, ..]) = (lane.get(DESCENT), lane.get(POINT));
+#[derive(Clone, Copy)]
+struct Matte {
+    opaque: bool,
+}
+
+/// The shading normal on the side from which the ray came.
+#[inline(always)]
+fn seen_normal(lane: &Lane) -> Vec3 {
+    let surface = lane.get(SURFACE);
+    surface.shading_normal.facing(surface.normal.facing(-lane.get(RAY).direction))
+}
+
+impl Vertex for Matte {
+    #[inline(always)]
+    fn receiver(self, lane: &Lane) -> impl Receiver {
+        seen_normal(lane) * f32::from(self.opaque)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Metal;
+
+impl Vertex for Metal {
+    #[inline(always)]
+    fn receiver(self, lane: &Lane) -> impl Receiver {
+        lane.get(HIGHLIGHT)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct FindHighlight;
+
+impl ModelStage for FindHighlight {
+    #[inline(always)]
+    fn run<M: Scatter>(self, _: &SceneView, lane: &mut Lane) {
+        if M::ONLY_HIGHLIGHT {
+            let (view, normal) = (-lane.get(RAY).direction, seen_normal(lane));
+            let squared_width = square(lane.get(BSDF.as_type::<M>()).highlight_width());
+            lane.set(HIGHLIGHT, Highlight { normal, arrival: view - normal * (2.0 * view.dot(normal)), squared_width });
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct EnterTree<V>(V);
+
+impl<V: Vertex> Stage for EnterTree<V> {
+    #[inline(always)]
+    fn run(self, scene: &SceneView, lane: &mut Lane) {
+        let (share, root) = (scene.light_tree.share, scene.light_tree.nodes.at(0));
+        let walk = Descent { link: 0, uniform: lane.get(POINT)[2] / share, chance: share, blind_chance: share };
+        lane.set(DESCENT, root.descend(walk, lane.get(SURFACE).position, self.0.receiver(lane)));
+    }
+}
+
+/// With the level.
+#[derive(Clone, Copy)]
+struct DescendTree<V>(V, u32);
+
+impl<V: Vertex> Stage for DescendTree<V> {
+    #[inline(always)]
+    fn run(self, _: &SceneView, lane: &mut Lane) {
+        let (Self(vertex, level), walk, [u, v, ..]) = (self, lane.get(DESCENT), lane.get(POINT));
         // Each choice uses up some of the number's 24 bits, and by now it is no longer stratified anyway.
         let fresh = to_unit(derive(mix(u.to_bits()) ^ v.to_bits(), level));
-        let uniform = if walk.chance < 1e-3 { fresh } else { walk.uniform };
-        let next = descend(lane, &lane.get(LIGHT_NODE), Descent { uniform, ..walk }, opaque);
+        let from = Descent { uniform: if walk.chance < 1e-3 { fresh } else { walk.uniform }, ..walk };
+        let next = lane.get(LIGHT_NODE).descend(from, lane.get(SURFACE).position, vertex.receiver(lane));
         lane.set(DESCENT, if walk.link < Cluster::LIGHT { next } else { walk });
     }
-);
+}
 
 stage!(
     fn LeaveTree(scene: &SceneView, lane: &mut Lane) {

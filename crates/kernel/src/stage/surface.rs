@@ -3,10 +3,11 @@
 use core::mem::offset_of;
 
 use super::{stage, texture};
-use crate::SceneView;
 use crate::geometry::{Hit, Placement, Primitive, Ray, Vertex, triangle};
-use crate::wave::scratch::{CORNERS, HIT, LOCAL_RAY, OBJECT, PLACEMENT, PRIMITIVE, RAY, SURFACE};
+use crate::math::select;
+use crate::wave::scratch::{CORNERS, HIT, LOCAL_RAY, OBJECT, PLACEMENT, PRIMITIVE, QUADRIC, RAY, SURFACE};
 use crate::wave::{Column, Group, Lane};
+use crate::{NONE, SceneView};
 
 /// Sets `PRIMITIVE` and `OBJECT` from a hit.
 #[inline(always)]
@@ -20,8 +21,11 @@ pub fn identify(scene: &SceneView, group: &mut impl Group, hit: Column<Hit>) {
 pub fn find(scene: &SceneView, group: &mut impl Group) {
     identify(scene, group, HIT);
     for corner in 0..3 {
-        let index = PRIMITIVE.field(offset_of!(Primitive, corners) + 4 * corner);
-        group.fetch(&scene.vertices, index, CORNERS.field::<Vertex>(corner * size_of::<Vertex>()));
+        group.fetch(
+            &scene.vertices,
+            corner_of_primitive(corner),
+            CORNERS.field::<Vertex>(corner * size_of::<Vertex>()),
+        );
     }
     let instanced = scene.instances.len() > 1;
     if instanced {
@@ -33,8 +37,12 @@ pub fn find(scene: &SceneView, group: &mut impl Group) {
     } else {
         group.run(FindTriangle);
     }
-    if !scene.quadrics.is_empty() {
-        group.run(FindQuadric(instanced));
+    if !scene.quadrics.is_empty() && group.any(corner_of_primitive(1), NONE) {
+        group.fetch(&scene.quadrics, corner_of_primitive(0), QUADRIC);
+        if !instanced {
+            group.run(StayInWorld);
+        }
+        group.run(FindQuadric);
     }
     if scene.features.solid_textures {
         group.run(texture::LocateSolid);
@@ -45,6 +53,11 @@ pub fn find(scene: &SceneView, group: &mut impl Group) {
     if instanced {
         group.run(LeaveInstance);
     }
+}
+
+#[inline(always)]
+fn corner_of_primitive(corner: usize) -> Column<u32> {
+    PRIMITIVE.field(offset_of!(Primitive, corners) + 4 * corner)
 }
 
 #[inline(always)]
@@ -60,11 +73,15 @@ stage!(
 );
 
 stage!(
-    fn FindQuadric(scene: &SceneView, lane: &mut Lane, instanced: bool) {
-        if let Some(quadric) = lane.get(PRIMITIVE).quadric() {
-            let ray = if instanced { lane.get(LOCAL_RAY) } else { lane.get(RAY) };
-            lane.set(SURFACE, scene.quadrics.at(quadric).surface(&ray, lane.get(HIT).distance, lane.get(OBJECT).side));
-        }
+    fn StayInWorld(_: &SceneView, lane: &mut Lane) {
+        lane.set(LOCAL_RAY, lane.get(RAY));
+    }
+);
+
+stage!(
+    fn FindQuadric(_: &SceneView, lane: &mut Lane) {
+        let surface = lane.get(QUADRIC).surface(&lane.get(LOCAL_RAY), lane.get(HIT).distance, lane.get(OBJECT).side);
+        lane.set(SURFACE, select(lane.get(PRIMITIVE).quadric().is_some(), surface, lane.get(SURFACE)));
     }
 );
 

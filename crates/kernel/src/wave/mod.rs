@@ -49,6 +49,9 @@ pub trait Group {
     /// A stage could do the same, but the CPU loads whole entries and transposes them, several times as fast.
     fn fetch<T: Pod, U: Pod>(&mut self, table: &Table<T>, index: Column<u32>, into: Column<U>);
 
+    /// Whether any path has this value in a column of scratch.
+    fn any(&self, column: Column<u32>, value: u32) -> bool;
+
     /// Copies each path's record, from before it was sorted, to [`scratch::ARRIVED`]; and its trail, if the step has one.
     fn arrive(&mut self);
 

@@ -7,10 +7,10 @@ use super::queue::{Path, Record};
 use super::{Column, Store};
 use crate::bsdf::{BsdfSample, BsdfValue, Parameters};
 use crate::distribution::Branches;
-use crate::geometry::{Hit, Object, Placement, Primitive, Ray, Rounding, Surface, Vertex};
+use crate::geometry::{Hit, Object, Placement, Primitive, Quadric, Ray, Rounding, Surface, Vertex};
 use crate::guiding::{Fork, Mixture, Place, Prospect};
 use crate::integrator::{LightVertex, NearSide, Trail, Weighing};
-use crate::light::{Descent, Light, LightNode, LightSample, Outline, SkyShare};
+use crate::light::{Descent, Highlight, Light, LightNode, LightSample, Outline, SkyShare};
 use crate::material::Tilt;
 use crate::math::{Frame, Rgb, Vec2, Vec3};
 use crate::round::Photon;
@@ -43,6 +43,8 @@ layout! {
     OBJECT: Object,
     /// Its corners, if it is a triangle.
     CORNERS: [Vertex; 3],
+    /// Its shape, if it is not.
+    QUADRIC: Quadric,
     /// Where its instance is.
     PLACEMENT: Placement,
     /// The ray in the space of the instance.
@@ -59,7 +61,9 @@ layout! {
     BETWEEN: VertexPoint,
     /// What the ray adds to its sample.
     FOUND: Rgb,
-    /// How that, or what a shadow ray brings, was weighted.
+    /// What a shadow ray adds to it, once it has been traced.
+    UNBLOCKED: Rgb,
+    /// How the light of a ray or a shadow ray was weighted.
     WEIGHING: Weighing,
     /// The chance that Russian roulette gave the path.
     SURVIVAL: f32,
@@ -103,6 +107,8 @@ layout! {
     SKY_SINE: f32,
     /// The density with which the sky is chosen and sampled in the ray's direction.
     SKY_PDF: f32,
+    /// The directions that a metal reflects.
+    HIGHLIGHT: Highlight,
     /// The walk down the tree of lights.
     DESCENT: Descent,
     /// The node that it has reached.

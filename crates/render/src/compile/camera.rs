@@ -4,7 +4,7 @@ use etendue_kernel::camera::Camera;
 use etendue_kernel::geometry::{Placement, Ray};
 use etendue_kernel::math::Affine;
 use etendue_kernel::motion::Sweep;
-use etendue_scene::{self as scene, Animation, FovAxis, Projection};
+use etendue_scene::{self as scene, Animation, Projection};
 use glam::{DVec3, Vec2};
 
 use super::motion::{MOST_SWEEPS, Sample, follow};
@@ -14,13 +14,7 @@ use crate::film::PixelOrder;
 /// The camera without its keyframes.
 pub fn compile(camera: &scene::Camera, picture: PixelOrder) -> Camera {
     let size = picture.whole_size();
-    let pixels_spanned = match camera.fov_axis {
-        FovAxis::X => size.x,
-        FovAxis::Y => size.y,
-        FovAxis::Diagonal => size.length(),
-        FovAxis::Smaller => size.min_element(),
-        FovAxis::Larger => size.max_element(),
-    };
+    let pixels_spanned = camera.fov_axis.span(size.as_dvec2()) as f32;
     let (perspective, extent) = match camera.projection {
         Projection::Perspective => (1.0, 2.0 * (camera.fov.to_radians() / 2.0).tan()),
         Projection::Orthographic => (0.0, camera.view_size),

@@ -79,7 +79,10 @@ pub fn have_same_sky(scene: &Scene, other: &Scene) -> bool {
     let has_own_sun = |scene: &Scene| {
         scene.integrator.method == Method::Whitted && scene.environment.iter().any(|sky| sky.daylight.is_some())
     };
-    let is_compensated = |scene: &Scene| scene.environment.is_some() && leaves_dim_sky_to_bounces(&scene.integrator);
+    let is_compensated = |scene: &Scene| {
+        let is_mapped = scene.environment.iter().any(|sky| sky.image.is_some() || sky.daylight.is_some());
+        is_mapped && leaves_dim_sky_to_bounces(&scene.integrator)
+    };
     scene.environment == other.environment
         && (has_own_sun(scene), is_compensated(scene)) == (has_own_sun(other), is_compensated(other))
 }

@@ -114,11 +114,11 @@ fn shaped(geometry: &Geometry, form: Form, index: u32, light: Light) -> Light {
     let side = geometry.objects[primitive.object as usize].side;
     let to_world = geometry.quadrics[primitive.corners[0] as usize].placement.to_world;
     let (kind, side) = match kind {
-        QuadricKind::Sphere => {
+        QuadricKind::SPHERE => {
             (if side > 0.0 && light.both_sides == 0 { LightKind::SPHERE } else { LightKind::DOME }, side)
         }
-        QuadricKind::Disk => (LightKind::DISK, side * to_world.determinant().signum()),
-        QuadricKind::Cylinder => (LightKind::CYLINDER, side),
+        QuadricKind::DISK => (LightKind::DISK, side * to_world.determinant().signum()),
+        _ => (LightKind::CYLINDER, side),
     };
     Light { kind, to_world, side, primitive: index, ..light }
 }

@@ -128,7 +128,7 @@ impl Geometry {
             first_light: NONE,
             light_step: u32::from(matches!(form, Form::Mesh { .. })),
             side: if form.mesh().is_some() { flip * handedness(map) } else { flip },
-            flags: rounded | if look.cut_out { Object::CUT_OUT } else { 0 },
+            flags: rounded | (Object::CUT_OUT * u32::from(look.cut_out)) | (Object::BLACK * u32::from(look.is_black)),
         });
     }
 
@@ -249,8 +249,8 @@ pub(super) fn too_far() -> Error {
 }
 
 pub(super) fn quadric_bounds(kind: QuadricKind, Affine { x, y, z, origin }: Affine) -> Bounds {
-    let across = if kind == QuadricKind::Sphere { x * x + y * y + z * z } else { x * x + y * y };
+    let across = if kind == QuadricKind::SPHERE { x * x + y * y + z * z } else { x * x + y * y };
     let radius = across.map(f32::sqrt) * (1.0 + 1e-5);
-    let end = if kind == QuadricKind::Cylinder { origin + z } else { origin };
+    let end = if kind == QuadricKind::CYLINDER { origin + z } else { origin };
     Bounds::around([origin - radius, origin + radius, end - radius, end + radius])
 }

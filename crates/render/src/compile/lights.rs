@@ -23,8 +23,6 @@ pub struct Lights {
     pub choice: Distribution,
     pub branches: Vec<Branches>,
     pub tree: Tree,
-    /// Whether some light is a triangle or a parallelogram.
-    has_polygons: bool,
     /// Whether each light gets a shadow ray of its own.
     pub in_turn: bool,
 }
@@ -74,10 +72,8 @@ impl Lights {
         } else {
             Tree::default()
         };
-        let has_polygons =
-            near.iter().any(|lamp| matches!(lamp.light.kind, LightKind::TRIANGLE | LightKind::PARALLELOGRAM));
         let lights = lamps.iter().map(|lamp| lamp.light).collect();
-        let mut table = Self { lights, choice, branches, tree, has_polygons, in_turn };
+        let mut table = Self { lights, choice, branches, tree, in_turn };
         moving.into_iter().for_each(|(index, light)| table.lights[index] = light);
         for (index, light) in (0..).zip(&mut table.lights) {
             light.probability = choice.interval(&Table::new(&table.branches), 0, index).1;
@@ -98,7 +94,6 @@ impl Lights {
             features.add_light(light.kind);
             features.textured_lights |= light.texture != NONE;
             features.moving_lights |= !light.motion.is_empty();
-            features.polygons = self.has_polygons;
             features.emitters |= light.primitive != NONE;
         }
         features

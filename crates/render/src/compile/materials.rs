@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use etendue_kernel::bsdf::{Bsdf, Parameters, Phase};
+use etendue_kernel::bsdf::{Bsdf, Diffuse, Parameters, Phase};
 use etendue_kernel::material::{Factor, Part, Relief};
 use etendue_kernel::math::Rgb;
 use etendue_kernel::wave::Class;
@@ -50,6 +50,7 @@ pub struct Look {
     pub parts: Span,
     pub class: Class,
     pub cut_out: bool,
+    pub is_black: bool,
 }
 
 /// What the materials around a part contribute to it.
@@ -84,7 +85,7 @@ impl<'a> MaterialCompiler<'a> {
     pub fn add(&mut self, object: &'a scene::Object, textures: &mut TextureCompiler) -> Result<Look, Error> {
         let emits = object.emission.is_some();
         if object.material.is_none() && !emits && super::media::is_boundary(object) {
-            return Ok(Look { parts: Span::default(), class: Class::PASSING, cut_out: true });
+            return Ok(Look { parts: Span::default(), class: Class::PASSING, cut_out: true, is_black: false });
         }
         let known = match &object.material {
             None => self.defaults[usize::from(emits)],
@@ -102,7 +103,11 @@ impl<'a> MaterialCompiler<'a> {
             self.flatten(material, Nest { weight: 1.0, factors: Vec::new(), relief: Relief::Flat }, textures)?;
         let parts = &self.materials.parts[first..];
         let class = parts.first().map_or(Class::PASSING, |part| Class(part.class));
-        let look = Look { parts: Span { first: first as u32, count: parts.len() as u32 }, class, cut_out };
+        let black = Bsdf::from(Diffuse { albedo: Rgb::BLACK });
+        let is_black = !cut_out
+            && class == Class::scattering(&black, false)
+            && self.materials.parameters[first..] == [black.parameters()];
+        let look = Look { parts: Span { first: first as u32, count: parts.len() as u32 }, class, cut_out, is_black };
         match &object.material {
             None => self.defaults[usize::from(emits)] = Some(look),
             Some(MaterialRef::Named(name)) => _ = self.named.insert(name, look),

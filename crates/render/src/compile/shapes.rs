@@ -52,16 +52,16 @@ impl<'a> Form<'a> {
             }
             Shape::Sphere { center, radius } => {
                 let map = DAffine3::from_translation(center.as_dvec3()) * scale(radius, radius, radius);
-                (Self::Quadric(QuadricKind::Sphere), map)
+                (Self::Quadric(QuadricKind::SPHERE), map)
             }
             Shape::Disk { radius } => {
-                return Ok((Self::Quadric(QuadricKind::Disk), upright(transform * scale(radius, radius, 1.0))));
+                return Ok((Self::Quadric(QuadricKind::DISK), upright(transform * scale(radius, radius, 1.0))));
             }
             Shape::Cylinder { start, end, radius } => {
                 let axis = end.as_dvec3() - start.as_dvec3();
                 let (x, y) = axis.normalize_or(DVec3::Z).any_orthonormal_pair();
                 let map = DAffine3::from_cols(x, y, axis, start.as_dvec3()) * scale(radius, radius, 1.0);
-                (Self::Quadric(QuadricKind::Cylinder), map)
+                (Self::Quadric(QuadricKind::CYLINDER), map)
             }
         };
         Ok((form, transform * map))

@@ -104,6 +104,11 @@ impl Group for Lanes<'_, '_> {
         fetch(self.level, bytemuck::cast_slice(table.readable()), size_of::<T>() / 4, &indices[..count], rows);
     }
 
+    fn any(&self, column: Column<u32>, value: u32) -> bool {
+        assert!(column.store() == Store::Scratch);
+        self.scratch[column.first_word()][..self.origin.count].contains(&value)
+    }
+
     fn note(&mut self, moment: Moment) {
         if let Some(journal) = &mut self.journal {
             journal.note(moment, self.scratch, self.queue, self.shadows);

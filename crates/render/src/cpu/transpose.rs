@@ -13,7 +13,16 @@ pub fn fetch<S: Simd>(simd: S, records: &[u32], record_words: usize, indices: &[
     assert!(record_words >= 4 && records.len() >= record_words && rows.len() <= record_words);
     let (last, words) = (records.len() / record_words - 1, rows.len());
     for (first_lane, indices) in (0..).step_by(VECTOR).zip(indices.as_chunks::<VECTOR>().0) {
-        let starts = u32x16::load_array_ref(simd, indices).min(last as u32).to_array();
+        let starts = u32x16::load_array_ref(simd, indices).min(last as u32);
+        // Neighbours often have one object, material or light.
+        let first = indices[0].min(last as u32);
+        if starts.simd_eq(first).all_true() {
+            for (row, &word) in rows.iter_mut().zip(&records[first as usize * record_words..]) {
+                u32x16::splat(simd, word).store_slice(&mut row[first_lane..][..VECTOR]);
+            }
+            continue;
+        }
+        let starts = starts.to_array();
         let mut done = 0;
         while done < words {
             // The last piece of a record overlaps the one before it, rather than reading past the end.

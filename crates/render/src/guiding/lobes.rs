@@ -91,9 +91,9 @@ impl Lobes {
         self.sums.light.iter().sum::<f32>() + self.unguided
     }
 
-    /// The model keeps enough to find what the lobes have missed.
+    /// The model keeps enough to find what the lobes have missed, without making fireflies of it.
     pub fn share(&self) -> f32 {
-        if self.total() > 0.0 { (1.0 - self.unguided / self.total()).clamp(0.05, 0.72) } else { 0.0 }
+        if self.total() > 0.0 { (1.0 - self.unguided / self.total()).clamp(0.05, 0.6) } else { 0.0 }
     }
 
     pub fn mixture(&self) -> Mixture {

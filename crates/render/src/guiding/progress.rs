@@ -10,13 +10,14 @@ const FIRST_AFTER: f64 = (1 << 17) as f64;
 const MOST_PATHS: u32 = 1 << 23;
 /// Following the cells takes about this much longer.
 const STEERING_COST: f64 = 1.25;
+/// An early gain like this often grows past that.
+const PROMISING: f64 = 1.08;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     /// Those of all lessons.
     paths: u32,
-    /// The variance of the last few, and how much more it would have been without steering. Whole numbers, which
-    /// come through JSON unchanged.
+    /// The variance of the last few, and how much more it would have been without steering.
     variance: u64,
     spared: i64,
 }
@@ -57,7 +58,7 @@ impl Progress {
     /// Lessons grow with the root of the samples, so their share of the work falls. Where they do not pay, or at first
     /// promise to, they come far later.
     pub fn next_lesson(self, pixels: u32) -> Option<u32> {
-        let is_hopeful = self.paths < 1 << 17 || (self.paths < 1 << 19 && self.gain() > STEERING_COST.sqrt());
+        let is_hopeful = self.paths < 1 << 17 || (self.paths < 1 << 19 && self.gain() > PROMISING);
         let pace = if is_hopeful || self.steering_pays() { 65536.0 } else { 2048.0 };
         let samples = (f64::from(self.paths).powi(2) / pace).max(FIRST_AFTER);
         let index = (samples / f64::from(pixels)).ceil() as u32;

@@ -103,6 +103,14 @@ impl Paths<'_> {
         (self.radiance(path) - note.radiance[1]).max(0.0)
     }
 
+    /// The same, as far as steering can help with it. Stratified samples already find much of the light that the first
+    /// bounce meets, so that counts for half.
+    fn steerable(&self, path: usize, bounces: usize) -> f32 {
+        let (notes, onward) = (self.notes(path), self.onward(path, &self.notes(path)[bounces]));
+        let indirect = notes.get(1).map_or(0.0, |second| self.radiance(path) - second.radiance[0]);
+        if bounces == 0 { onward.midpoint(indirect) } else { onward }
+    }
+
     /// Where the `later` vertex is matte, what its cell expects stands in for the luck of this one path, as in the
     /// temporal differences of Dahm and Keller 2017, "Learning Light Transport the Reinforced Way".
     fn finding(
@@ -154,8 +162,8 @@ impl Paths<'_> {
             |path: usize| self.notes(path).first().map_or(0.0, |note| self.radiance(path) - note.radiance[0]);
         let difference = mean(first..middle, &scattered) - mean(middle..paths.end, &scattered);
         let variance = difference * difference * (Pair::PATHS as f32 / 4.0);
-        let spared = |path: usize, note: &Note| {
-            let error = (self.onward(path, note) * visit.importance).min(BRIGHTEST);
+        let spared = |path: usize, (bounces, note): (usize, &Note)| {
+            let error = (self.steerable(path, bounces) * visit.importance).min(BRIGHTEST);
             let unsteered = (error * note.pdf_solid_angle / note.model_pdf_solid_angle).min(BRIGHTEST);
             if note.model_pdf_solid_angle.is_normal() { error * (unsteered - error) } else { 0.0 }
         };
@@ -165,7 +173,7 @@ impl Paths<'_> {
             variance,
             length: mean(paths.clone(), &|path| self.lengths[path] as f32),
             error: (variance * visit.importance.powi(2)).min(BRIGHTEST.powi(2) / Pair::PATHS as f32),
-            spared: mean(paths, &|path| self.notes(path).iter().map(|note| spared(path, note)).sum()),
+            spared: mean(paths, &|path| self.notes(path).iter().enumerate().map(|note| spared(path, note)).sum()),
         }
     }
 }

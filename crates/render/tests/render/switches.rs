@@ -115,6 +115,31 @@ fn the_tree_beats_power_among_many_lights() {
     assert!(noise(&scene, &["integrator.light_selection=power"]) > 15.0 * noise(&scene, &[]));
 }
 
+#[test]
+fn a_rough_metal_chooses_the_light_in_its_highlight() {
+    // The lamps are alike and equally far, and only the first is mirrored to the camera.
+    let lamps = (0..12).map(|number| {
+        let (x, y) = (f64::from(number) * std::f64::consts::TAU / 12.0).sin_cos();
+        format!("{{ type = 'point', position = [{x}, {y}, 1], intensity = 1 }}")
+    });
+    let scene = format!(
+        "camera = {{ position = [0, -1, 1], up = [0, 0, 1], fov = 0.01 }}
+        film = {{ width = 32, height = 32 }}
+        sampler = {{ type = 'independent' }}
+        objects = [{{ rectangle = {{}}, material = {{ type = 'conductor', roughness = 0.2 }} }}]
+        lights = [{}]",
+        lamps.collect::<Vec<_>>().join(", ")
+    );
+    let by_power = ["integrator.light_selection=power"];
+    let expected = render(&with(&scene, &["integrator.light_selection=power", "sampler.type=sobol"]), 256).mean();
+    assert_close(render(&with(&scene, &[]), 64).mean(), expected, 0.01, ());
+    assert!(noise(&scene, &by_power) > 10.0 * noise(&scene, &[]));
+
+    // Where that lamp is hidden, the others are still chosen often enough.
+    let shaded = scene.replace("objects = [", "objects = [{ sphere = { center = [0, 0.8, 0.8], radius = 0.05 } }, ");
+    assert!(noise(&shaded, &[]) < 20.0 * noise(&shaded, &by_power));
+}
+
 /// A slanted edge between radiance 1 and 0 through a row of pixels.
 const EDGE: &str = "
     camera = { type = 'orthographic', view_size = 1 }

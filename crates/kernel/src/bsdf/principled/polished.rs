@@ -16,11 +16,6 @@ impl Scatter for PolishedMetal {
     const ONLY_DELTA: bool = true;
 
     #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
-
-    #[inline(always)]
     fn sample(&self, view: Vec3, choice: f32, square: [f32; 2], transport: Transport) -> BsdfSample {
         let reflectance = Schlick { head_on: self.0.color, glancing: 1.0 }.risen(Schlick::rise(view.z));
         Mirror::new(reflectance).sample(view, choice, square, transport)
@@ -40,11 +35,6 @@ pub struct PolishedSheet(pub Base);
 impl Scatter for PolishedSheet {
     const ONLY_DELTA: bool = true;
     const TRANSMITS: bool = true;
-
-    #[inline(always)]
-    fn eval(&self, _: Vec3, _: Vec3, _: Transport) -> BsdfValue {
-        BsdfValue::NONE
-    }
 
     #[inline(always)]
     fn sample(&self, view: Vec3, choice: f32, _: [f32; 2], _: Transport) -> BsdfSample {

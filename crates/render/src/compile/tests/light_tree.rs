@@ -1,6 +1,6 @@
 //! The chances of the tree of lights against how often walks down it end at each.
 
-use etendue_kernel::light::{Cluster, Descent};
+use etendue_kernel::light::{Cluster, Descent, Highlight, Receiver};
 use glam::Vec3;
 
 use super::{assert_close, compile, parse};
@@ -8,6 +8,12 @@ use crate::compile::Host;
 
 #[test]
 fn walks_reach_each_light_as_often_as_they_say() {
+    let normal = Vec3::new(0.0, 0.6, 0.8);
+    check_walks(normal);
+    check_walks(Highlight { normal, arrival: Vec3::new(0.6, 0.0, -0.8), squared_width: 0.04 });
+}
+
+fn check_walks(receiver: impl Receiver) {
     const WALKS: u32 = 1 << 18;
     let mut rng = fastrand::Rng::with_seed(5);
     for count in [2, 5, 17, 150] {
@@ -26,14 +32,14 @@ fn walks_reach_each_light_as_often_as_they_say() {
         };
         let compiled = compile(&parse(&[&(0..count).map(light).collect::<Vec<_>>().join("\n")]));
         let tree = compiled.view(&mut Host::default()).light_tree;
-        let (point, normal) = (Vec3::new(0.5, -1.0, 0.2), Vec3::new(0.0, 0.6, 0.8));
+        let point = Vec3::new(0.5, -1.0, 0.2);
         let (mut visits, mut chances) = (vec![0; count], vec![0.0; count]);
         for number in 0..WALKS {
             let mut walk =
                 Descent { link: 0, uniform: (number as f32 + 0.5) / WALKS as f32, chance: 1.0, blind_chance: 1.0 };
             for _ in 0..tree.levels {
                 walk = if walk.link < Cluster::LIGHT {
-                    tree.nodes.at(walk.link).descend(walk, point, normal)
+                    tree.nodes.at(walk.link).descend(walk, point, receiver)
                 } else {
                     walk
                 };

@@ -138,6 +138,44 @@ fn quadrics_and_cut_outs() {
     check(mixture);
 }
 
+/// With coincident triangles, some without area, and a floor that makes the boxes nest.
+fn few_things(rng: &mut Rng) -> Scene {
+    let floor = [[-40.0, -40.0, -1.0], [40.0, -40.0, -1.0], [0.0, 40.0, -1.0]].map(Vec3::from);
+    let mut scene = holding([mesh(&soup(rng, 15, 0.6).repeat(2)), mesh(&[floor, [point(rng); 3]])]);
+    scene.objects.extend(quadrics(rng, 24));
+    scene
+}
+
+#[test]
+fn packets_in_a_small_scene() {
+    check(|rng| {
+        let scene = few_things(rng);
+        assert!(Built::new(&compile(&scene), of(Structure::Bvh)).has_tour());
+        scene
+    });
+}
+
+#[test]
+fn a_ray_finds_the_same_in_any_packet() {
+    let rng = &mut Rng::with_seed(7);
+    let (scene, mut rays) = (compile(&few_things(rng)), rays(rng));
+    let built = Built::new(&scene, of(Structure::Bvh));
+    let forwards = built.trace(InstructionSet::default(), &rays);
+    rays.reverse();
+    for set in InstructionSet::available() {
+        assert!(built.trace(set, &rays).iter().rev().eq(&forwards), "{set:?}");
+    }
+}
+
+#[test]
+fn packets_leave_cut_outs_and_crowds_to_the_queues() {
+    let rng = &mut Rng::with_seed(8);
+    let (see_through, crowd) = (cut_out(quadrics(rng, 1).remove(0)), mesh(&soup(rng, 60, 1.0)));
+    for object in [see_through, cut_out(mesh(&soup(rng, 1, 1.0))), crowd] {
+        assert!(!Built::new(&compile(&holding([object])), of(Structure::Bvh)).has_tour());
+    }
+}
+
 #[test]
 fn instances() {
     check(|rng| {

@@ -43,6 +43,10 @@ impl<'a> Built<'a> {
         Self { scene, index: Index::new(&scene.geometry, settings, &mut summary), summary }
     }
 
+    fn has_tour(&self) -> bool {
+        matches!(&self.index, Index::Bvh(forest) if forest.tour.is_some())
+    }
+
     /// Each ray's closest hit, and whether it is blocked as a shadow ray.
     fn trace(&self, set: InstructionSet, rays: &[Ray]) -> Vec<(Hit, bool)> {
         let (scene, mut tracer) = (self.scene.view(&mut Host::default()), Tracer::new(&self.index, set));

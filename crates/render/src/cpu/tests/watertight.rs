@@ -10,13 +10,13 @@ use super::scenes::*;
 use super::{Built, InstructionSet, compile, of, trees};
 use crate::gpu::probe;
 
-/// The cube from −1 to 1, with each face a grid whose lines are quarters apart.
-fn cube() -> Vec<[Vec3; 3]> {
+/// The cube from −1 to 1, with each face a grid of so many squares a side.
+fn cube(side: usize) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
-    for (face, square) in (0..6).flat_map(|face| (0..64).map(move |square| (face, square))) {
+    for (face, square) in (0..6).flat_map(|face| (0..side * side).map(move |square| (face, square))) {
         let [out, across, up] = [0, 1, 2].map(|turn| Vec3::AXES[(face + turn) % 3]);
         let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| {
-            let [x, y] = [square % 8 + x, square / 8 + y].map(|line| line as f32 / 4.0 - 1.0);
+            let [x, y] = [square % side + x, square / side + y].map(|line| (2 * line) as f32 / side as f32 - 1.0);
             out * [1.0, -1.0][face / 3] + across * x + up * y
         });
         triangles.extend([[a, b, c], [a, c, d]]);
@@ -57,7 +57,8 @@ fn check(triangles: &[[Vec3; 3]], instanced: bool) {
             for settings in trees().into_iter().chain([of(Structure::None)]) {
                 // Without splits there is only the triangle test, which a sample of the rays tries well enough.
                 let unsplit = settings.structure == Structure::None || settings.max_depth == Some(0);
-                let (built, rays) = (Built::new(&scene, settings), if unsplit { &rays[..300] } else { &rays[..] });
+                let (built, rays) =
+                    (Built::new(&scene, settings), &rays[..rays.len().min(if unsplit { 300 } else { usize::MAX })]);
                 for set in InstructionSet::available() {
                     for ((hit, blocked), ray) in built.trace(set, rays).into_iter().zip(rays) {
                         assert!(hit.primitive != NONE && blocked, "{ray:?} escapes: {map}, {settings:?}, {set:?}");
@@ -69,12 +70,18 @@ fn check(triangles: &[[Vec3; 3]], instanced: bool) {
 }
 
 fn ball() -> Vec<[Vec3; 3]> {
-    cube().iter().map(|corners| corners.map(Vec3::normalize)).collect()
+    cube(8).iter().map(|corners| corners.map(Vec3::normalize)).collect()
 }
 
 #[test]
 fn a_cube() {
-    check(&cube(), false);
+    check(&cube(8), false);
+}
+
+#[test]
+fn a_cube_that_is_traced_in_packets() {
+    assert!(Built::new(&compile(&holding([mesh(&cube(1))])), of(Structure::Bvh)).has_tour());
+    check(&cube(1), false);
 }
 
 #[test]
@@ -84,7 +91,7 @@ fn a_ball() {
 
 #[test]
 fn an_instance_of_a_cube() {
-    check(&cube(), true);
+    check(&cube(8), true);
 }
 
 #[test]

@@ -56,9 +56,8 @@ impl Block {
         let (origin, direction) = (offset_of!(Ray, origin), offset_of!(Ray, direction));
         let (x, y, z) = (row(origin, 0), row(origin, 1), row(origin, 2));
         let (dx, dy, dz) = (row(direction, 0), row(direction, 1), row(direction, 2));
-        let vectors = x.iter().zip(y).zip(z).zip(dx.iter().zip(dy).zip(dz));
-        for (ray, (((&x, &y), &z), ((&dx, &dy), &dz))) in (0..BLOCK).zip(vectors) {
-            self.aim(ray, Vec3::new(x, y, z), Vec3::new(dx, dy, dz));
+        for ray in 0..count {
+            self.aim(ray, Vec3::new(x[ray], y[ray], z[ray]), Vec3::new(dx[ray], dy[ray], dz[ray]));
         }
         self.distance[..count].copy_from_slice(row(offset_of!(Ray, length), 0));
         self.primitive[..count].fill(NONE);

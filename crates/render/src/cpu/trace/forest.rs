@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
+use super::tour::Tour;
 use crate::TreeSummary;
 use crate::bvh::{self, Bounds, Child, ItemKind, LeafModel, Reference, Target, Tree, WIDTH};
 use crate::compile::Geometry;
@@ -63,6 +64,8 @@ pub struct Forest {
     pub stack_depth: usize,
     /// Primitives from this one on belong to instances.
     pub first_instanced: u32,
+    /// The quicker way through a small scene.
+    pub tour: Option<Tour>,
 }
 
 impl Forest {
@@ -87,7 +90,8 @@ impl Forest {
         summary.bytes = (size_of_val(&nodes[..]) + size_of_val(&leaves[..]) + size_of_val(&specials[..])) as u64;
         // Each level leaves up to seven siblings; then come the node in hand and the two markers.
         let stack_depth = summary.depth as usize * (WIDTH - 1) + 3;
-        Self { nodes, leaves, specials, roots, stack_depth, first_instanced: geometry.groups[0].primitives.end as u32 }
+        let (first_instanced, tour) = (geometry.groups[0].primitives.end as u32, Tour::new(geometry));
+        Self { nodes, leaves, specials, roots, stack_depth, first_instanced, tour }
     }
 }
 

@@ -1,13 +1,16 @@
 //! Traces rays in blocks, without branching on data.
 //!
 //! Each ray has a stack of tasks, and waits in the queue for its next kind of task. The longest queue is swept,
-//! giving each of its rays one step, so the processor overlaps the steps of different rays.
+//! giving each of its rays one step, so the processor overlaps the steps of different rays. A small scene has a
+//! [`tour`] instead.
 
 mod block;
 mod forest;
+mod packet;
 mod quadrics;
 mod special;
 mod steps;
+mod tour;
 
 use std::mem::offset_of;
 
@@ -90,12 +93,18 @@ impl<'a> Tracer<'a> {
         len: usize,
         finish: impl Fn(&Block, &mut [Row], usize, usize),
     ) -> u64 {
-        let mut traced = 0;
+        let (level, mut traced) = (self.instruction_set.0, 0);
+        let tour = self.forest.tour.as_ref().filter(|_| scene.settings.view != View::TraversalCost);
         for first in (0..len).step_by(BLOCK) {
             let count = BLOCK.min(len - first);
             let query = if SHADOW { Query::Shadow } else { Query::Closest };
             let specials = Specials { scene, forest: self.forest, rows, rays, first, query };
-            traced += dispatch!(self.instruction_set.0, simd => self.trace_block::<_, SHADOW>(simd, &specials, count));
+            traced += match tour {
+                Some(tour) => {
+                    dispatch!(level, simd => tour.trace::<_, SHADOW>(simd, &mut self.block[0], &specials, count))
+                }
+                None => dispatch!(level, simd => self.trace_block::<_, SHADOW>(simd, &specials, count)),
+            };
             self.block[0].settle_instances(self.forest);
             finish(&self.block[0], rows, first, count);
         }

@@ -14,11 +14,17 @@ pub struct QuadricTests {
     origin: [Values<f32>; 3],
     direction: [Values<f32>; 3],
     kind: Values<QuadricKind>,
-    /// The least positive distance to the shape, or infinity.
     distance: Values<f32>,
     /// Whose test it is: a place in the queue, and a primitive.
     owner: Values<(u32, u32)>,
     len: usize,
+}
+
+/// The least positive one of a ray's two distances to a shape, or infinity.
+#[inline(always)]
+pub fn first_crossing([near, far]: [f32; 2]) -> f32 {
+    let beyond = if far > 0.0 { far } else { f32::INFINITY };
+    if near > 0.0 { near } else { beyond }
 }
 
 impl QuadricTests {
@@ -38,9 +44,8 @@ impl QuadricTests {
         let len = std::mem::take(&mut self.len);
         for test in 0..len.div_ceil(VECTOR).min(BLOCK / VECTOR) * VECTOR {
             let vector = |[x, y, z]: &[Values<f32>; 3]| Vec3::new(x[test], y[test], z[test]);
-            let [near, far] = self.kind[test].crossings(vector(&self.origin), vector(&self.direction));
-            let beyond = if far > 0.0 { far } else { f32::INFINITY };
-            self.distance[test] = if near > 0.0 { near } else { beyond };
+            let crossings = self.kind[test].crossings(vector(&self.origin), vector(&self.direction));
+            self.distance[test] = first_crossing(crossings);
         }
         let results = self.owner[..len].iter().zip(&self.distance);
         results.map(|(&(place, primitive), &distance)| (place as usize, primitive, distance))

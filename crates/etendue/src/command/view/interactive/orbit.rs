@@ -1,6 +1,6 @@
 //! A camera that circles a point.
 
-use crate::scene::{Camera, Film, FovAxis, Projection, Transform};
+use crate::scene::{Camera, Film, Projection, Transform};
 use crate::{RenderError, Scene};
 use glam::{DAffine3, DQuat, DVec2, DVec3};
 
@@ -85,13 +85,7 @@ impl Orbit {
             }
             Projection::Orthographic => camera.view_size,
         };
-        let pixels = match camera.fov_axis {
-            FovAxis::X => size.x,
-            FovAxis::Y => size.y,
-            FovAxis::Diagonal => size.length(),
-            FovAxis::Smaller => size.min_element(),
-            FovAxis::Larger => size.max_element(),
-        };
+        let pixels = camera.fov_axis.span(size);
         f64::from(extent) / pixels
     }
 
