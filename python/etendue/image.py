@@ -57,7 +57,7 @@ class Image:
 
     @property
     def spp(self) -> int:
-        """The samples that every pixel has."""
+        """The samples in each pixel; under a noise level, in the noisiest."""
         return self._film.spp
 
     @property

@@ -116,6 +116,7 @@ fn work(renderer: &etendue::Renderer, goal: Goal, link: &Link) -> PyResult<Film>
     let goal = etendue::Goal { noise, shard, layers, ..limit.into() };
     let mut session = Session::new(renderer, goal).map_err(Raise::raise)?;
     checkpointing.map_or(Ok(()), |it| session.keep_checkpoint(it)).map_err(Raise::raise)?;
+    session.pause_at_failure();
     let mut pace = update_every.map_or_else(Pace::new, Pace::every);
     loop {
         let watch = |progress| {
@@ -131,10 +132,12 @@ fn work(renderer: &etendue::Renderer, goal: Goal, link: &Link) -> PyResult<Film>
         if state != State::Paused {
             break;
         }
-        let started = Instant::now();
-        let preview = Film::develop(session.film().clone());
-        *lock(&link.preview) = Some(preview);
-        pace.spent(started.elapsed() + session.pause_cost());
+        if previews && pace.is_due() {
+            let started = Instant::now();
+            let preview = Film::develop(session.film().clone());
+            *lock(&link.preview) = Some(preview);
+            pace.spent(started.elapsed() + session.pause_cost());
+        }
     }
     let dropped = session.film().non_finite_samples();
     lock(&link.warnings).extend((dropped > 0).then(|| format!("{dropped} samples were not finite, and were dropped")));

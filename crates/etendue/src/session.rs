@@ -44,6 +44,7 @@ pub struct Session<'a> {
     run: Run<'a>,
     checkpoint: Option<(Checkpointing, Pace)>,
     pause_every: Option<u32>,
+    pauses_at_failure: bool,
     pause_cost: Duration,
     failure: Option<output::Error>,
 }
@@ -55,6 +56,7 @@ impl<'a> Session<'a> {
             run: Run::new(renderer, goal.into())?,
             checkpoint: None,
             pause_every: None,
+            pauses_at_failure: false,
             pause_cost: Duration::ZERO,
             failure: None,
         })
@@ -90,6 +92,11 @@ impl<'a> Session<'a> {
         self.run.pause_every(spp);
     }
 
+    /// Also pauses when a checkpoint could not be written, so that the user can be [told](Session::take_failure) in time.
+    pub fn pause_at_failure(&mut self) {
+        self.pauses_at_failure = true;
+    }
+
     /// Renders until the goal, a pause or a stop. After an error the film means nothing.
     ///
     /// A checkpoint that cannot be written does not end the render: ask [`Session::take_failure`].
@@ -119,7 +126,8 @@ impl<'a> Session<'a> {
             }
             let spp = self.film().spp();
             let is_at_count = spp > spp_before && self.pause_every.is_some_and(|every| spp.is_multiple_of(every));
-            if state != State::Paused || is_asked.into_inner() || is_at_count {
+            let has_failed = is_due && self.pauses_at_failure && self.failure.is_some();
+            if state != State::Paused || is_asked.into_inner() || is_at_count || has_failed {
                 return Ok(state);
             }
         }

@@ -11,7 +11,8 @@ use crate::{Error, Layer};
 /// When a render ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
-    /// After this many samples in each pixel, those of a resumed film included.
+    /// After this many samples in each pixel, those of a resumed film included. A pass that the film was stopped in is
+    /// finished, and what a pixel has sat out under a noise level is not made up.
     Spp(u32),
     /// After the most samples, the same in each pixel and at least one, that fit this much more time.
     Seconds(f64),

@@ -15,6 +15,7 @@ mod renderer;
 mod roster;
 mod rounds;
 mod run;
+mod sampling;
 mod schedule;
 mod story;
 mod summary;

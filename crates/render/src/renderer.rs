@@ -12,7 +12,7 @@ use crate::compile::Compiled;
 use crate::cpu::Index;
 use crate::device::{Backend, Candidates};
 use crate::film::{Contents, Record, Setup};
-use crate::schedule::Sampling;
+use crate::sampling::Sampling;
 use crate::{DeviceInfo, Error, Film, Goal, Options, PathStory, Run, Summary, Watch};
 
 /// A compiled scene on a device.

@@ -10,7 +10,8 @@ use etendue_kernel::film::Batch;
 use crate::film::{Guide, Share, Spread};
 use crate::guiding::{self, Advice, Briefing};
 use crate::roster::Roster;
-use crate::schedule::{Sampling, Schedule, Stint};
+use crate::sampling::Sampling;
+use crate::schedule::{Schedule, Stint};
 use crate::{Error, Film, Goal, Limit, Renderer, Stop};
 
 /// With fewer samples, a low estimate of the noise may be luck.
@@ -49,6 +50,8 @@ pub struct Run<'a> {
     film: Film,
     /// The film's seconds at which a limit in time is reached.
     deadline: f64,
+    /// Its mean samples and seconds when it was taken up. Those may be another machine's, so they say nothing of the speed.
+    taken_up_at: (f64, f64),
     is_out_of_time: bool,
     pause_every: u32,
     /// From what the film has learned, once it is needed.
@@ -67,6 +70,7 @@ impl<'a> Run<'a> {
             goal,
             film,
             deadline: 0.0,
+            taken_up_at: (0.0, 0.0),
             is_out_of_time: false,
             pause_every: u32::MAX,
             advice: None,
@@ -154,7 +158,7 @@ impl<'a> Run<'a> {
         }
         self.deadline =
             if let Limit::Seconds(seconds) = self.goal.limit { film.seconds + seconds } else { f64::INFINITY };
-        self.is_out_of_time = false;
+        (self.taken_up_at, self.is_out_of_time) = ((film.light.mean_spp(), film.seconds), false);
         self.film.interrupted = !self.is_done() || self.lagging_guide().is_some();
     }
 
@@ -177,10 +181,16 @@ impl<'a> Run<'a> {
         self.film.spp() >= self.last_spp() || self.is_out_of_time || is_clean
     }
 
-    /// A guide that is behind the picture, and the samples that it should have. They catch up at powers of two.
+    /// Guides catch up at multiples of this. Their last stint comes after a limit in time, so there it must be short.
+    fn guide_step(&self) -> u32 {
+        let doubling: u32 = 1 << self.film.spp().max(1).ilog2();
+        if self.deadline.is_finite() { doubling.div_ceil(8) } else { doubling }
+    }
+
+    /// A guide that is behind the picture, and the samples that it should have.
     fn lagging_guide(&self) -> Option<(Guide, u32)> {
         let spp = self.film.spp();
-        let due = if self.is_done() || self.is_at(self.pause_every) { spp } else { 1 << spp.max(1).ilog2() };
+        let due = if self.is_done() || self.is_at(self.pause_every) { spp } else { spp - spp % self.guide_step() };
         let due = due.max(1).min(self.last_spp());
         let wanted = self.film.guides.keys().map(|&guide| (guide, due.min(guide.most_spp())));
         wanted
@@ -211,7 +221,7 @@ impl<'a> Run<'a> {
         let is_guided = self.film.guides.iter().any(|(guide, sums)| sums.cursor.spp < guide.most_spp());
         let stretch_end = doubling.checked_div(self.goal.stretches()).map_or(u32::MAX, |step| next(step.max(1)));
         let until = self.last_spp().min(next(self.pause_every)).min(stretch_end);
-        let until = if is_guided { until.min(next(doubling)) } else { until };
+        let until = if is_guided { until.min(next(self.guide_step())) } else { until };
         let until = until.min(self.next_lesson().max(spp + (1 << self.film.light.cursor.log2_spp)));
 
         self.brief();
@@ -232,6 +242,7 @@ impl<'a> Run<'a> {
         let (Renderer { scene, backend, .. }, film, started) = (self.renderer, &self.film, Instant::now());
         let plan = scene.shot.plan.as_ref().filter(|_| guide.is_none());
         let (seconds, spp_before) = (film.seconds, film.light.mean_spp());
+        let (gained, spent) = (spp_before - self.taken_up_at.0, seconds - self.taken_up_at.1);
         let briefing = Briefing {
             tables: self.advice.as_ref().and_then(|advice| advice.tables.as_ref()),
             roster: self.roster.as_ref(),
@@ -242,8 +253,12 @@ impl<'a> Run<'a> {
             first_index: film.share.range().start,
             spp,
             seconds: if guide.is_some() { f64::INFINITY } else { (self.deadline - seconds).max(0.0) },
-            speed: if seconds > 0.0 { spp_before / seconds } else { 0.0 },
-            longest_pass: if briefing.roster.is_some() { Batch::LONGEST_RUN } else { backend.longest_pass(plan) },
+            speed: if spent > 0.0 { gained / spent } else { 0.0 },
+            longest_pass: if guide.is_none() && film.may_have_roster() {
+                Batch::LONGEST_RUN
+            } else {
+                backend.longest_pass(plan)
+            },
         };
         let gauge = self.gauge(started);
         let report = |spp: f64| watch(gauge(if guide.is_some() { spp_before } else { spp }));

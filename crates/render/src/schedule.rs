@@ -10,13 +10,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Instant;
 
-use etendue_kernel::SceneView;
 use etendue_kernel::film::Batch;
-use etendue_kernel::integrator::{Flow, Follow, Hemisphere, Settings, View};
 
 use crate::Error;
 use crate::film::{Cursor, Exposure, Sums};
-use crate::guiding::{Briefing, Lesson};
+use crate::guiding::Briefing;
+use crate::sampling::Sampling;
 
 /// How to leave a render. After either it can go on to the same picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,42 +24,6 @@ pub enum Stop {
     Soon = 1,
     /// As quickly as can be.
     Now = 2,
-}
-
-/// How the scene is sampled.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sampling {
-    /// The sample count for which the stratified pattern is cut; by default the scene's.
-    pub strata: Option<u32>,
-    /// What to show in place of the integrator's picture.
-    pub view: Option<View>,
-}
-
-impl Sampling {
-    /// The same for any sample count.
-    pub const LESSON: Self = Self { strata: Some(Lesson::SPP), view: None };
-
-    pub fn fit(self, mut scene: SceneView) -> SceneView {
-        scene.sampler = self.strata.map_or(scene.sampler, |spp| scene.sampler.for_count(spp));
-        if let Some(view) = self.view {
-            let flow = if matches!(view, View::Albedo | View::Backdrop) { Flow::Shade } else { Flow::Show };
-            scene.features.media &= flow == Flow::Shade;
-            scene.features.boundaries &= flow == Flow::Shade;
-            scene.settings = Settings {
-                flow,
-                view,
-                follow: Follow::All,
-                hemisphere: Hemisphere::Bsdf,
-                max_bounces: (view != View::Backdrop).into(),
-                roulette_start: u32::MAX,
-                shadow_rays: 0,
-                light_samples: 0,
-                hide_sky: false,
-                ..scene.settings
-            };
-        }
-        scene
-    }
 }
 
 /// The work of one schedule.
@@ -110,7 +73,7 @@ struct State<'a> {
     handed_out: u64,
     finished_samples: u64,
     /// Results that came before their turn, by the number of their batch.
-    early: BTreeMap<u64, Exposure>,
+    early: BTreeMap<u64, (Batch, Exposure)>,
     added: u64,
     sums: &'a mut Sums,
 }
@@ -136,10 +99,10 @@ impl<'a> Schedule<'a> {
     pub fn employ(&self, worker: &mut impl Worker) -> Result<(), Error> {
         while let Some((number, batch)) = self.take(worker.batch_size()) {
             let paths = self.briefing.roster.map_or(batch, |roster| roster.paths(batch));
-            let nothing = Ok(Some(Exposure { batch, runs: Vec::new(), rays: 0 }));
+            let nothing = Ok(Some(Exposure::default()));
             let exposure = if paths.count == 0 { nothing } else { worker.render(paths, &|| self.report()) };
             match exposure.inspect_err(|_| self.stop())? {
-                Some(exposure) => self.deliver(number, Exposure { batch, ..exposure }),
+                Some(exposure) => self.deliver(number, batch, exposure),
                 None => break,
             }
             self.report();
@@ -209,11 +172,11 @@ impl<'a> Schedule<'a> {
         spp.min(affordable).saturating_sub(done).min(longest).min(1 << done.trailing_zeros())
     }
 
-    fn deliver(&self, number: u64, exposure: Exposure) {
+    fn deliver(&self, number: u64, batch: Batch, exposure: Exposure) {
         let state = &mut *self.lock();
-        state.finished_samples += u64::from(exposure.batch.count);
-        state.early.insert(number, exposure);
-        while let Some(Exposure { batch, runs, rays }) = state.early.remove(&state.added) {
+        state.finished_samples += u64::from(batch.count);
+        state.early.insert(number, (batch, exposure));
+        while let Some((batch, Exposure { runs, rays })) = state.early.remove(&state.added) {
             match self.briefing.roster {
                 Some(roster) => state.sums.add(&batch, roster.gather(batch, &runs), rays),
                 None => state.sums.add(&batch, runs.into_iter().map(Some), rays),

@@ -83,7 +83,7 @@ fn as_text(job: &Job, accelerator: Accelerator, cameras: &[Option<String>], file
         _ => tree.kind.to_owned(),
     };
     let label = |(index, name): (usize, &Option<String>)| {
-        name.as_ref().map_or(index.to_string(), |name| format!("{index} {name:?}"))
+        name.as_ref().map_or(format!("{index} (unnamed)"), |name| format!("{index} {name:?}"))
     };
     let cameras: Vec<String> = cameras.iter().enumerate().map(label).collect();
     let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);

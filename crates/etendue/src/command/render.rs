@@ -42,7 +42,7 @@ pub struct Arguments {
     pyramid: Option<PathBuf>,
     #[command(flatten)]
     budget: Budget,
-    /// Stop when the estimated relative error is down to this, as in 0.02, unless --spp or --time comes first
+    /// Sample where it is needed until the estimated relative error is down to this, as in 0.02, or --spp or --time comes
     #[arg(long, value_name = "LEVEL", value_parser = values::positive)]
     noise: Option<f64>,
     #[command(flatten)]

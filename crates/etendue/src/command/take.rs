@@ -89,6 +89,7 @@ impl Take<'_> {
         };
         let (meter, mut pace) = (Meter::new(self.title).starting_at(head_start), plan.updates.pace(session.film()));
         plan.updates.spp().into_iter().for_each(|spp| session.pause_every(spp));
+        session.pause_at_failure();
         let mut updated_spp = session.film().spp();
         loop {
             let state = session.advance(&|progress| {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 use nix::sys::signal::Signal::{SIGINT, SIGKILL, SIGTERM};
@@ -33,9 +33,7 @@ fn each_stopped_render_keeps_a_checkpoint_that_resume_finds() {
             &folder,
             &format!("render room.xml {ENDLESS} --size 8x6 --seed {seed} -o a.exr --update-every 5spp"),
         );
-        while !folder.path("a.exr").exists() {
-            sleep(Duration::from_millis(5));
-        }
+        render.wait_for_file(&folder.path("a.exr"));
         assert_eq!(render.stop(signal), Some(130));
         render.wait_for("--resume goes on from it");
         std::fs::remove_file(folder.path("a.exr")).unwrap();
@@ -54,9 +52,7 @@ fn a_shard_that_is_stopped_before_its_first_sample_keeps_its_lessons() {
     // It has all 2²³ paths of lessons before it.
     let shard = format!("render room.xml {ENDLESS} --shard 1/2 --threads 1 --checkpoint c --checkpoint-every 0.001");
     let mut render = Running::start(&folder, &shard);
-    while !folder.path("c").exists() {
-        sleep(Duration::from_millis(5));
-    }
+    render.wait_for_file(&folder.path("c"));
     assert_eq!(render.stop(SIGTERM), Some(130));
     render.wait_for("--resume goes on from it");
     render.wait_for("before the first sample");
@@ -99,10 +95,9 @@ fn fifty_kills_leave_every_file_whole_and_the_result_right() {
         let files = "-o a.exr -o a.png --checkpoint-every 0.001 --update-every 0.001s";
         let mut render = Running::start(&folder, &format!("render room.xml {ENDLESS} {flags} {files} --resume"));
         render.wait_for("Rendering");
-        let deadline = Instant::now() + Duration::from_micros(random.u64(..40_000));
-        while Instant::now() < deadline || !folder.path("a.png").exists() || !folder.path("c").exists() {
-            sleep(Duration::from_micros(200));
-        }
+        sleep(Duration::from_micros(random.u64(..40_000)));
+        render.wait_for_file(&folder.path("a.png"));
+        render.wait_for_file(&folder.path("c"));
         assert_eq!(render.stop(SIGKILL), None);
         assert!(
             spp_of(&folder, "c") < 1 << 20 && ["a.exr", "a.png"].iter().all(|name| folder.picture(name).width() == 64)
@@ -136,6 +131,18 @@ fn a_full_disk_leaves_the_old_files_and_does_not_end_the_render() {
     assert!((folder.files(), folder.bytes("c"), folder.bytes("a.exr")) == before);
     std::fs::rename(folder.path("c"), folder.path("a.checkpoint")).unwrap();
     assert_resumes(&folder, "--size 8x6", "a.checkpoint");
+}
+
+#[test]
+fn a_checkpoint_that_cannot_be_written_is_reported_while_the_render_goes_on() {
+    let folder = Folder::with_room();
+    std::fs::create_dir(folder.path("gone")).unwrap();
+    let files = "--checkpoint gone/c --checkpoint-every 0.01 --update-every never";
+    let mut render = Running::start(&folder, &format!("render room.xml --time 60 {files}"));
+    render.wait_for_file(&folder.path("gone/c"));
+    std::fs::rename(folder.path("gone"), folder.path("moved")).unwrap();
+    render.wait_for("warning: cannot write gone/c");
+    assert_eq!(render.stop(SIGINT), Some(1));
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Lines};
+use std::path::Path;
 use std::process::{Child, ChildStderr, Stdio};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nix::sys::signal::Signal::{self, SIGINT, SIGTERM};
 use nix::sys::signal::kill;
@@ -13,6 +14,8 @@ use nix::unistd::Pid;
 use crate::support::{Folder, assert_near, mean};
 
 pub const ENDLESS: &str = "--spp 4000000000";
+/// Has the pictures tell when there are samples.
+const SOON: &str = "--update-every 64spp";
 
 /// A command that is killed if its test fails.
 pub struct Running {
@@ -30,10 +33,13 @@ impl Running {
         assert!(self.messages.any(|line| line.unwrap().contains(text)), "it never said {text:?}");
     }
 
-    /// Waits until a render has started and has had the time for a few samples.
-    pub fn wait_for_samples(&mut self) {
-        self.wait_for("Rendering");
-        sleep(Duration::from_secs(1));
+    pub fn wait_for_file(&mut self, path: &Path) {
+        let started = Instant::now();
+        while !path.exists() {
+            let can_come = self.child.try_wait().unwrap().is_none() && started.elapsed() < Duration::from_secs(300);
+            assert!(can_come, "it never wrote {}", path.display());
+            sleep(Duration::from_micros(200));
+        }
     }
 
     /// Sends the signal, and gives the exit status.
@@ -53,8 +59,8 @@ impl Drop for Running {
 fn a_signal_writes_the_picture_so_far() {
     for signal in [SIGINT, SIGTERM] {
         let folder = Folder::with_case("furnace");
-        let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} --stats stats.json"));
-        render.wait_for_samples();
+        let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} --stats stats.json {SOON}"));
+        render.wait_for_file(&folder.path("scene.png"));
         assert_eq!(render.stop(signal), Some(130));
         assert_eq!(folder.files(), ["scene.checkpoint", "scene.exr", "scene.png", "scene.xml", "stats.json"]);
         assert_eq!(folder.json("stats.json")["interrupted"], true);
@@ -80,12 +86,12 @@ fn a_signal_during_loading_leaves_old_pictures_alone() {
 fn an_output_that_fails_does_not_cost_the_others() {
     let folder = Folder::with_case("furnace");
     fs::create_dir(folder.path("gone")).unwrap();
-    let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} -o gone/a.exr -o b.exr"));
-    render.wait_for_samples();
-    fs::remove_dir(folder.path("gone")).unwrap();
+    let mut render = Running::start(&folder, &format!("render scene.xml {ENDLESS} -o gone/a.exr -o b.exr {SOON}"));
+    render.wait_for_file(&folder.path("b.exr"));
+    fs::rename(folder.path("gone"), folder.path("moved")).unwrap();
     assert_eq!(render.stop(SIGINT), Some(1));
     render.wait_for("cannot write gone/a.exr");
-    assert_eq!(folder.files(), ["b.exr", "scene.xml"]);
+    assert_eq!(folder.files(), ["b.exr", "moved", "scene.xml"]);
 }
 
 #[test]

@@ -19,7 +19,6 @@ mod transpose;
 mod wave;
 
 use std::sync::Mutex;
-use std::time::Instant;
 
 pub use bsdf::{Bsdf, BsdfSample, BsdfValue};
 use etendue_kernel::SceneView;
@@ -36,7 +35,8 @@ use crate::compile::{Compiled, Host};
 use crate::film::Exposure;
 use crate::guiding::{Briefing, Lesson};
 use crate::rounds::{self, Canvas, Plan, Work};
-use crate::schedule::{Sampling, Schedule, Worker};
+use crate::sampling::Sampling;
+use crate::schedule::{Schedule, Worker};
 use crate::{Error, PathStory, TreeSummary};
 
 pub fn describe(threads: usize, instruction_set: InstructionSet) -> String {
@@ -56,17 +56,13 @@ impl Cpu {
         instruction_set: InstructionSet,
         summary: &mut TreeSummary,
     ) -> Self {
-        let started = Instant::now();
         let index = threads.install(|| Index::new(&scene.geometry, scene.accelerator, summary));
-        summary.build_seconds = started.elapsed().as_secs_f64();
         Self { threads, instruction_set, index }
     }
 
     /// Follows geometry that has moved.
     pub fn rebuild(&mut self, scene: &Compiled, summary: &mut TreeSummary) {
-        let started = Instant::now();
         self.index = self.threads.install(|| Index::new(&scene.geometry, scene.accelerator, summary));
-        summary.build_seconds = started.elapsed().as_secs_f64();
     }
 
     pub fn description(&self) -> String {

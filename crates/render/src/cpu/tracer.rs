@@ -1,6 +1,7 @@
 //! The ways in which the CPU answers a queue of rays.
 
 use std::mem::offset_of;
+use std::time::Instant;
 
 use etendue_kernel::geometry::{Hit, Query, Ray};
 use etendue_kernel::integrator::View;
@@ -23,11 +24,14 @@ pub enum Index {
 
 impl Index {
     pub fn new(geometry: &Geometry, settings: Accelerator, summary: &mut TreeSummary) -> Self {
-        match settings.structure {
+        let started = Instant::now();
+        let index = match settings.structure {
             Structure::Bvh => Self::Bvh(trace::Forest::new(geometry, summary)),
             Structure::Kdtree => Self::Kd(kd::Forest::new(geometry, settings, summary)),
             Structure::None => Self::None(brute_force::Lists::new(geometry, summary)),
-        }
+        };
+        summary.build_seconds = started.elapsed().as_secs_f64();
+        index
     }
 }
 

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
 use bytemuck::{Pod, cast_slice};
-use etendue_kernel::film::Batch;
-use etendue_scene::Scene;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::sums::SplatSums;
-use super::{Cursor, Film, Guide, Layer, Record, Share, Spread, Sums, Tally, resting};
+use super::{Cursor, Film, Guide, Layer, Record, Share, Spread, Sums, Tally};
 use crate::Shard;
 use crate::guiding::{Learned, Progress, Tiles, Tree};
 use crate::rounds::{History, Resting};
@@ -156,39 +154,6 @@ impl Film {
     /// The shard that a checkpoint says it is, from its first bytes alone.
     pub fn read_shard(file: impl Read) -> Result<Shard, ReadError> {
         Ok(Summed { file, hasher: Xxh3::new() }.header()?.1.share.shard)
-    }
-
-    fn is_whole(&self) -> bool {
-        let setup = &self.record.setup;
-        let view = Scene {
-            film: setup.film.clone(),
-            camera: setup.camera.clone(),
-            animation: setup.animation,
-            ..Scene::default()
-        };
-        let view = Scene { camera: etendue_scene::Camera { medium: None, ..view.camera }, ..view };
-        if view.validate().is_err() || !self.share.shard.exists() {
-            return false;
-        }
-        let (pixels, first_index) = (self.order().len() as usize, self.share.range().start);
-        let fits = |sums: &Sums| {
-            sums.pixels.len() == pixels
-                && [0, 3 * pixels, 6 * pixels].contains(&sums.splats.sums.len())
-                && sums.cursor.is_within(pixels as u64)
-                && first_index.checked_add(sums.cursor.spp).is_some()
-                && sums.chains.as_ref().is_none_or(Resting::is_whole)
-        };
-        let spread_fits = |spread: &Spread| {
-            spread.moments.len() == if spread.spp == 0 { 0 } else { pixels }
-                && [0, resting::tiling(self.order()).len()].contains(&spread.resting.len())
-        };
-        let Cursor { log2_spp, taken, .. } = self.light.cursor;
-        let is_between_pixels = log2_spp <= Batch::LONGEST_RUN.ilog2() && taken.is_multiple_of(1 << log2_spp);
-        let is_rostered = self.learned.is_some() || self.resting().is_some();
-        self.guides.values().chain([&self.light]).all(fits)
-            && self.spread.as_ref().is_none_or(spread_fits)
-            && self.learned.as_ref().is_none_or(|learned| learned.is_whole(self.order()))
-            && (!is_rostered || is_between_pixels)
     }
 }
 

@@ -80,7 +80,7 @@ impl FromStr for Layer {
     }
 }
 
-/// A render of the camera's rays alone, with the picture's own samples, from which layers or alpha are read.
+/// A render of the camera's rays alone, with the numbers of the picture's samples, from which layers or alpha are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Guide {
@@ -96,7 +96,7 @@ impl Guide {
         [View::Backdrop, View::Albedo, View::Facing, View::Position, View::Object][self as usize]
     }
 
-    /// Alpha must cover just what the picture does. The others converge much sooner than light.
+    /// Alpha must be as smooth as the edges in the picture. The others converge much sooner than light.
     pub fn most_spp(self) -> u32 {
         match self {
             Self::Backdrop => u32::MAX,

@@ -1,6 +1,6 @@
 //! Joining the shards of a render.
 
-use super::{Film, Share, Spread, Sums};
+use super::{Film, Share, Sums};
 use crate::{Error, Shard};
 
 /// Joins shards one at a time, so that memory does not grow with their number. Their order changes only the rounding.
@@ -16,9 +16,6 @@ impl Merger {
     pub fn add(&mut self, shard: &Film) -> Result<(), Error> {
         let order = shard.order();
         let film = self.film.get_or_insert_with(|| Film {
-            guides: shard.guides.keys().map(|&guide| (guide, Sums::new(order))).collect(),
-            spread: shard.spread.as_ref().map(|_| Spread::default()),
-            layers: shard.layers.clone(),
             device: shard.device.clone(),
             is_merged: true,
             ..Film::new(shard.record.clone(), shard.share)
@@ -39,7 +36,7 @@ impl Merger {
             film.guides.entry(*guide).or_insert_with(|| Sums::new(order)).absorb(sums, order);
         }
         if let Some(spread) = &shard.spread {
-            film.spread.get_or_insert_default().absorb(spread);
+            film.spread.get_or_insert_default().absorb(spread, order, &film.light);
         }
         film.layers.extend(&shard.layers);
         film.layers.sort();

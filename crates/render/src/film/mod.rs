@@ -1,5 +1,6 @@
 //! All samples of a render so far.
 
+mod check;
 mod checkpoint;
 mod contents;
 mod layer;
@@ -115,6 +116,11 @@ impl Film {
     pub(crate) fn resting(&self) -> Option<impl Fn(u32) -> bool> {
         let (resting, tiling) = (&self.spread.as_ref()?.resting, resting::tiling(self.order()));
         (!resting.is_empty()).then_some(move |pixel| resting[tiling.of_pixel(pixel)] == 1)
+    }
+
+    /// Whether some pixels may have other than one path a sample. Batches must then end between pixels.
+    pub(crate) fn may_have_roster(&self) -> bool {
+        self.learned.is_some() || self.resting().is_some()
     }
 
     /// Pixels in a row.

@@ -25,7 +25,7 @@ impl Setup {
         Self { camera, film, sampler, integrator, animation: scene.animation, display: scene.display }
     }
 
-    /// All that changes a sample, but for two switches that only change its noise. Older checkpoints had other defaults.
+    /// All that changes a sample, but for `guiding` and `light_selection`, which only change its noise.
     fn essence(&self) -> serde_json::Value {
         let (sampler, display) = (Sampler { spp: 1, ..self.sampler.clone() }, DisplayTransform::default());
         let Integrator { guiding, light_selection, .. } = Integrator::default();
@@ -41,7 +41,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// Whether samples of the two can be added. The sample count, the display, the accelerator and those may differ.
+    /// Whether samples of the two can be added: their contents and the essence of their setups are equal.
     pub fn check(&self, other: &Self) -> Result<(), Error> {
         let mut keys = Vec::new();
         differences("", &self.setup.essence(), &other.setup.essence(), &mut keys);

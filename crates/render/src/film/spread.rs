@@ -45,9 +45,9 @@ impl Spread {
         Summary { spp: self.spp, noise: self.noise }
     }
 
-    /// Takes the samples that the sums have gained since the last call as one stretch.
+    /// Takes the samples that the sums have gained since the last call, which must be some, as one stretch.
     pub fn extend(&mut self, order: PixelOrder, sums: &Sums) {
-        let Some(length) = sums.cursor.spp.checked_sub(self.spp).filter(|&length| length > 0) else { return };
+        let length = sums.cursor.spp - self.spp;
         let (length, earlier, tiling) = (f64::from(length), f64::from(self.stretches), resting::tiling(order));
         self.moments.resize(order.len() as usize, Moments::zeroed());
         self.moments.par_iter_mut().with_min_len(CHUNK).enumerate().for_each(|(index, moments)| {
@@ -66,8 +66,8 @@ impl Spread {
         self.summarise(|index| sums.samples(order, index));
     }
 
-    /// Takes in the stretches of another shard.
-    pub fn absorb(&mut self, other: &Self) {
+    /// Takes in the stretches of another shard, whose samples the sums have already.
+    pub fn absorb(&mut self, other: &Self, order: PixelOrder, sums: &Sums) {
         if other.spp == 0 {
             return;
         }
@@ -82,8 +82,9 @@ impl Spread {
         }
         (self.spp, self.stretches) =
             (self.spp.saturating_add(other.spp), self.stretches.saturating_add(other.stretches));
-        let spp = self.spp.into();
-        self.summarise(|_| spp);
+        // A stopped shard has samples beyond its last stretch, and a pixel that rested has fewer.
+        let spp = u64::from(self.spp);
+        self.summarise(|index| sums.samples(order, index).min(spp));
     }
 
     /// Of the mean of so many samples, in the pixel with this index; 0 until there are two stretches.

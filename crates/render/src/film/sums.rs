@@ -11,16 +11,15 @@ use super::PixelOrder;
 use crate::rounds::Resting;
 
 /// What a device returns for a batch.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Exposure {
-    pub batch: Batch,
     pub runs: Vec<RunSum>,
     pub rays: u64,
 }
 
 impl Exposure {
     pub fn of_samples(batch: Batch, radiance: &[Rgb], rays: u64) -> Self {
-        Self { batch, runs: radiance.chunks(batch.run_length() as usize).map(RunSum::of).collect(), rays }
+        Self { runs: radiance.chunks(batch.run_length() as usize).map(RunSum::of).collect(), rays }
     }
 }
 

@@ -27,7 +27,8 @@ use wave::{Wave, Working};
 use crate::compile::{Bulk, Compiled, Stale};
 use crate::guiding::{Briefing, Lesson};
 use crate::rounds::{self, Canvas, Plan, Work};
-use crate::schedule::{Sampling, Schedule};
+use crate::sampling::Sampling;
+use crate::schedule::Schedule;
 use crate::{Error, TreeSummary};
 
 const WAVES: usize = 2;

@@ -107,7 +107,7 @@ impl<'c> CardMemory<'c> {
 
     fn place<'a, T: Copy + Zeroable>(&mut self, entries: &'a [T], is_stale: bool) -> Table<'a, T> {
         match self.copy(entries, is_stale) {
-            // SAFETY: only the card reads the table, and its copy lives as long as the `Uploaded` that holds both.
+            // SAFETY: only the card reads the table, and its copy lives as long as the `Uploaded` or `Briefed` with both.
             Ok(start) => unsafe { Table::from_raw(start, entries.len() as u32) },
             Err(failure) => {
                 self.failure.get_or_insert(failure);

@@ -19,7 +19,8 @@ use crate::Error;
 use crate::film::Exposure;
 use crate::memory::{Allocation, Transfer};
 use crate::rounds::{Appetite, Plan, Rig};
-use crate::schedule::{Sampling, Worker};
+use crate::sampling::Sampling;
+use crate::schedule::Worker;
 
 const BOUNCES_BETWEEN_CHECKS: usize = 8;
 
@@ -203,7 +204,7 @@ impl Worker for Working<'_> {
         unsafe { self.wave.stream.clear(memory.radiance.cast(), size_of::<Rgb>() * batch.count as usize) }?;
         let Some(rays) = self.drain(batch, go_on)? else { return Ok(None) };
         self.launch("sum", runs);
-        Ok(Some(Exposure { batch, runs: self.read(memory.sums, runs as usize)?, rays }))
+        Ok(Some(Exposure { runs: self.read(memory.sums, runs as usize)?, rays }))
     }
 }
 

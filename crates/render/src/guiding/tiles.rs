@@ -147,6 +147,10 @@ impl Tiles {
 }
 
 impl Budget {
+    pub fn splits(&self) -> bool {
+        self.allowances.iter().any(|allowance| allowance.paths > 1)
+    }
+
     pub fn of(&self, pixel: u32) -> Allowance {
         self.allowances[self.tiling.of_pixel(pixel)]
     }

@@ -147,7 +147,7 @@ impl Worker for Rounds<'_> {
             Paths::Mutated(metropolis) => {
                 let rays = metropolis.mutate(self.rig, &scene, &self.radiance, batch.count, go_on)?;
                 let runs = vec![RunSum::default(); (batch.count / batch.run_length()) as usize];
-                return Ok(rays.map(|rays| Exposure { batch, runs, rays }));
+                return Ok(rays.map(|rays| Exposure { runs, rays }));
             }
             Paths::Traced(traced) => traced.trace(self.rig, &mut scene, &self.counters, paths)?,
             Paths::CameraOnly => 0,

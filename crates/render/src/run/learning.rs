@@ -38,7 +38,7 @@ impl Run<'_> {
             backend.threads().install(|| learned.learn(&reports, scene.order));
             (self.advice, self.roster) = (None, None);
         } else {
-            self.is_out_of_time = stop.is_none();
+            self.is_out_of_time = stop != Some(Stop::Now);
         }
         self.film.seconds += started.elapsed().as_secs_f64();
         Ok(stop)
@@ -51,7 +51,8 @@ impl Run<'_> {
             self.advice = Some(backend.threads().install(|| learned.advice(scene.order, &scene.shot.settings)));
         }
         let resting = self.film.resting();
-        if self.roster.is_none() && (self.advice.is_some() || resting.is_some()) {
+        let is_heeded = self.advice.as_ref().is_some_and(|advice| advice.tables.is_some() || advice.budget.splits());
+        if self.roster.is_none() && (is_heeded || resting.is_some()) {
             let allowance = |pixel| match (&resting, &self.advice) {
                 (Some(rests), _) if rests(pixel) => Allowance::NONE,
                 (_, Some(advice)) => advice.budget.of(pixel),

@@ -1,7 +1,8 @@
 //! A render to a noise level takes its samples where they are needed.
 
-use etendue_render::{Goal, Layer, Limit, Run, Stop};
+use etendue_render::{Film, Goal, Layer, Limit, Run, Stop};
 
+use crate::bidirectional::with;
 use crate::resuming::{renderer, resumed};
 use crate::scenes::{scene, sized};
 use crate::support::{assert_close, go_on};
@@ -33,9 +34,20 @@ fn clean_pixels_rest_and_the_noise_level_is_true() {
     assert!(f64::from(samples[63]) < needed / 6.0 && (film.samples() as f64) < 0.55 * needed * 4096.0);
     assert_eq!(film.samples(), samples.iter().map(|&count| count as u64).sum::<u64>());
 
-    let mut stopped = Run::new(&renderer, goal.clone()).unwrap().into_film();
-    for spp in [40.0, 301.0, f64::INFINITY] {
-        stopped = resumed(&renderer, &goal, &stopped, spp, Stop::Now);
+    let noise = film.noise().unwrap();
+    assert_close(Film::merge([film]).unwrap().noise().unwrap(), noise, 1e-9, "the noise after a merge");
+}
+
+#[test]
+fn an_adaptive_render_resumes_to_the_same_bits() {
+    let goal = Goal { noise: Some(0.02), ..Limit::NONE.into() };
+    for guiding in ["guiding=false", "guiding=true"] {
+        let renderer = renderer(&with(&sized(scene(&[QUARTER]), 64, 64), guiding), 2);
+        let whole = renderer.render(goal.clone(), &go_on).unwrap();
+        let mut film = Run::new(&renderer, goal.clone()).unwrap().into_film();
+        for spp in [40.0, 0.5 * f64::from(whole.spp()), f64::INFINITY] {
+            film = resumed(&renderer, &goal, &film, spp, Stop::Now);
+        }
+        assert!(film.pixels() == whole.pixels() && film.noise() == whole.noise(), "{guiding}");
     }
-    assert!(stopped.pixels() == film.pixels() && stopped.noise() == film.noise());
 }

@@ -1,6 +1,8 @@
 //! A path tracer that learns gives the same picture with less noise, however its render is cut up.
 
-use etendue_render::{Film, Goal, Limit, Run, Stop};
+use std::ops::ControlFlow;
+
+use etendue_render::{Film, Goal, Limit, Run, Shard, State, Stop};
 use etendue_scene::Scene;
 use glam::DVec3;
 
@@ -82,6 +84,29 @@ fn paths_are_split_where_the_noise_is() {
     };
     assert_close(variance("guiding=false"), 0.25 / 512.0, 0.25, ());
     assert!(variance("guiding=true") < 0.25 / 512.0 / 4.0);
+}
+
+#[test]
+fn a_lesson_that_there_is_no_time_for_ends_the_render() {
+    // The first lesson is due after 32 samples.
+    let renderer = renderer(&sized(scene(&[UNDER_A_LAMP]), 64, 64), 1);
+    let mut run = Run::new(&renderer, Limit::Seconds(1e-9).into()).unwrap();
+    run.resume(renderer.render(Limit::Spp(32), &go_on).unwrap()).unwrap();
+    assert_eq!(run.advance(&|_| ControlFlow::Break(Stop::Soon)).unwrap(), State::Finished);
+    assert_eq!(run.film().spp(), 32);
+}
+
+#[test]
+fn a_shard_goes_on_from_the_lessons_before_its_first_sample() {
+    let renderer = renderer(&sized(scene(&[UNDER_A_LAMP]), 64, 64), 2);
+    let goal = Goal { shard: Shard { index: 7, count: 8 }, ..Limit::Spp(64).into() };
+    let mut film = Run::new(&renderer, goal.clone()).unwrap().into_film();
+    assert!(!film.is_begun());
+    film = resumed(&renderer, &goal, &film, -1.0, Stop::Soon);
+    assert!(film.is_begun() && film.is_empty());
+    film = resumed(&renderer, &goal, &film, f64::INFINITY, Stop::Now);
+    let whole = renderer.render(goal, &go_on).unwrap();
+    assert!(film.pixels() == whole.pixels() && film.rays() == whole.rays());
 }
 
 #[test]

@@ -32,7 +32,9 @@ impl Flags {
         }
         match among(&FOR_FRAMES).filter(|_| self.render.frames.range().is_none()) {
             Some("time") => Err(Failure::Usage("shards need --spp, not --time; Slurm's limit is --time-limit".into())),
-            Some(name) => Err(Failure::Usage(format!("a farm takes --{name} only with --frames, not for shards"))),
+            Some(name) => {
+                Err(Failure::Usage(format!("a farm takes --{name} only with --frames or --turntable, not for shards")))
+            }
             None => Ok(()),
         }
     }
