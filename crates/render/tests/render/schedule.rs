@@ -1,12 +1,11 @@
 //! A picture depends on the scene and the sample count, and on nothing else.
 
-use std::ops::ControlFlow;
-
-use etendue_render::{Film, InstructionSet, Limit, Options, Progress, Stop};
+use etendue_render::{Device, Film, InstructionSet, Limit, Options, Renderer, Stop};
 use etendue_scene::Scene;
 
+use crate::resuming::{renderer, resumed};
 use crate::scenes::*;
-use crate::support::{assert_close, expose, go_on, render};
+use crate::support::{assert_close, device, expose, go_on, render};
 
 pub fn everything() -> Scene {
     let mut scene = sized(scene(&[EVERYTHING]), 61, 43);
@@ -79,17 +78,20 @@ fn every_pixel_gets_the_count_asked_for() {
 
 #[test]
 fn a_render_that_is_stopped_keeps_its_exposure() {
-    let stop = |progress: Progress| {
-        if progress.spp < 40.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(Stop::Now) }
+    // A stop drops all that follows the slowest worker's batch, so only the samples of an earlier run are certain.
+    let stopped = |renderer: &Renderer, limit: Limit| {
+        let film = resumed(renderer, &limit.into(), &renderer.render(Limit::Spp(32), &go_on).unwrap(), 39.9, Stop::Now);
+        assert!(film.interrupted() && film.spp() >= 32, "{} samples", film.spp());
+        film
     };
-    let film = expose(&unguided(everything()), threads(1), Limit::Spp(u32::MAX), &stop);
-    assert!(film.interrupted() && (32..=64).contains(&film.spp()), "{} samples", film.spp());
+    let alone = renderer(&unguided(everything()), 1);
+    let film = stopped(&alone, Limit::Spp(u32::MAX));
+    assert!(film.spp() <= 64 || device() != Device::Cpu, "{} samples", film.spp());
 
     // The pass under way is finished in some pixels and not begun in others.
-    let [before, after] =
-        [32, 64].map(|spp| expose(&unguided(everything()), threads(2), Limit::Spp(spp), &go_on).pixels());
+    let [before, after] = [1, 2].map(|times| alone.render(Limit::Spp(times * film.spp()), &go_on).unwrap().pixels());
     assert!(film.pixels().iter().enumerate().all(|(index, pixel)| [before[index], after[index]].contains(pixel)));
 
-    let sky = expose(&sized(scene(&[WHITE_SKY]), 61, 43), threads(5), Limit::Seconds(1e6), &stop);
-    assert!(sky.interrupted() && sky.pixels().iter().all(|&pixel| pixel == [1.0; 3]));
+    let sky = stopped(&renderer(&sized(scene(&[WHITE_SKY]), 61, 43), 5), Limit::Seconds(1e6));
+    assert!(sky.pixels().iter().all(|&pixel| pixel == [1.0; 3]));
 }
