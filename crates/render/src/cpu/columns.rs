@@ -1,7 +1,11 @@
 //! The sizes of a thread's wave, and its stores as the host sees them.
 
+use std::mem::offset_of;
+
 use bytemuck::Pod;
+use etendue_kernel::geometry::Ray;
 use etendue_kernel::wave::Column;
+use glam::Vec3;
 
 /// The paths in a wave: enough for each class to fill its loops, few enough to stay in the second-level cache.
 pub const CAPACITY: usize = 1024;
@@ -39,4 +43,17 @@ pub fn write<T: Pod, const LANES: usize>(rows: &mut [[u32; LANES]], column: Colu
 #[inline(always)]
 pub fn field<T: Pod>(column: Column<T>, offset: usize) -> usize {
     column.first_word() + offset / 4
+}
+
+/// The origin and direction of each of `count` rays, counted from lane `first`, in a form that loops can vectorise.
+#[inline(always)]
+pub fn lines(rows: &[Row], rays: Column<Ray>, first: usize, count: usize) -> impl Fn(usize) -> (Vec3, Vec3) {
+    let row = |offset: usize, axis: usize| -> &[f32] {
+        bytemuck::cast_slice(&rows[field(rays, offset) + axis][first..][..count])
+    };
+    let (origin, direction) = (offset_of!(Ray, origin), offset_of!(Ray, direction));
+    let (x, y, z) = (row(origin, 0), row(origin, 1), row(origin, 2));
+    let (dx, dy, dz) = (row(direction, 0), row(direction, 1), row(direction, 2));
+    #[inline(always)]
+    move |ray| (Vec3::new(x[ray], y[ray], z[ray]), Vec3::new(dx[ray], dy[ray], dz[ray]))
 }

@@ -1,5 +1,7 @@
 //! The BVH as the GPU traverses it: boxes in bytes, and children in the slots of their octants.
 
+use std::time::Instant;
+
 use etendue_kernel::geometry::ROUNDING;
 use etendue_kernel::gpu::{Content, Entry, Node, STACK_DEPTH, Trees};
 use glam::{DVec3, Vec3, Vec3A};
@@ -24,6 +26,7 @@ type Slots<'a> = [Option<&'a Child>; WIDTH];
 
 impl Layout {
     pub fn new(geometry: &Geometry, summary: &mut TreeSummary) -> Result<Self, Error> {
+        let started = Instant::now();
         let trees = bvh::build(geometry, LEAVES, summary);
         Error::check_count("levels in its tree", summary.depth as usize, STACK_DEPTH - 3)?;
         let slotted: Vec<Vec<Slots>> =
@@ -45,6 +48,7 @@ impl Layout {
         let nodes: Vec<Node> = order.par_iter().zip(starts).map(compress).collect();
         let entries: Vec<Entry> = items.into_par_iter().map(|item| entry(geometry, item)).collect();
         summary.bytes = (size_of_val(&nodes[..]) + size_of_val(&entries[..])) as u64;
+        summary.build_seconds = started.elapsed().as_secs_f64();
         Ok(Self { general: entries.iter().any(|entry| entry.content != Content::TRIANGLE), nodes, entries })
     }
 

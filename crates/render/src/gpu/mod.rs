@@ -12,7 +12,6 @@ mod upload;
 mod wave;
 
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 pub use card::Card;
 pub use cuda::cards;
@@ -62,9 +61,7 @@ impl Gpus {
         summary: &mut TreeSummary,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Error> {
-        let started = Instant::now();
         let layout = threads.install(|| Layout::new(&scene.geometry, summary))?;
-        summary.build_seconds = started.elapsed().as_secs_f64();
         let (mut loaded, mut refusals) = (Vec::new(), Vec::new());
         for card in cards {
             match Loaded::new(card.into(), scene, &layout) {
@@ -83,9 +80,7 @@ impl Gpus {
     pub fn follow(&mut self, scene: &Compiled, stale: Stale, summary: &mut TreeSummary) -> Result<(), Error> {
         let mut earlier = std::mem::take(&mut self.cards).into_iter();
         if stale.has(Bulk::Trees) {
-            let started = Instant::now();
             self.layout = Layout::new(&scene.geometry, summary)?;
-            summary.build_seconds = started.elapsed().as_secs_f64();
         }
         let load = |card: &Arc<dyn Card>| match earlier.next() {
             Some(loaded) => loaded.follow(scene, &self.layout, stale),

@@ -50,16 +50,13 @@ impl Block {
     #[inline(always)]
     pub fn load(&mut self, rows: &[Row], rays: Column<Ray>, first: usize, count: usize) {
         let count = count.div_ceil(VECTOR).min(BLOCK / VECTOR) * VECTOR;
-        let row = |offset: usize, axis: usize| -> &[f32] {
-            bytemuck::cast_slice(&rows[columns::field(rays, offset) + axis][first..][..count])
-        };
-        let (origin, direction) = (offset_of!(Ray, origin), offset_of!(Ray, direction));
-        let (x, y, z) = (row(origin, 0), row(origin, 1), row(origin, 2));
-        let (dx, dy, dz) = (row(direction, 0), row(direction, 1), row(direction, 2));
+        let line = columns::lines(rows, rays, first, count);
         for ray in 0..count {
-            self.aim(ray, Vec3::new(x[ray], y[ray], z[ray]), Vec3::new(dx[ray], dy[ray], dz[ray]));
+            let (origin, direction) = line(ray);
+            self.aim(ray, origin, direction);
         }
-        self.distance[..count].copy_from_slice(row(offset_of!(Ray, length), 0));
+        let lengths = &rows[columns::field(rays, offset_of!(Ray, length))][first..][..count];
+        self.distance[..count].copy_from_slice(bytemuck::cast_slice(lengths));
         self.primitive[..count].fill(NONE);
         self.inside[..count].fill(0);
     }

@@ -1,7 +1,5 @@
 //! Sixteen rays against one box, one quadric, or a few triangles.
 
-use std::mem::offset_of;
-
 use etendue_kernel::geometry::slab::ENTRY_SLACK;
 use etendue_kernel::geometry::triangle::{self, Sheared};
 use etendue_kernel::geometry::{Quadric, Ray};
@@ -179,17 +177,11 @@ impl<S: Simd, const SHADOW: bool> Packet<S, SHADOW> {
 
     #[inline(always)]
     pub fn test_quadric(&mut self, rays: mask32x16<S>, primitive: u32, &shape: &Quadric, queue: &Specials) {
-        let row = |offset: usize, axis: usize| -> &[f32] {
-            let row = &queue.rows[columns::field(queue.rays, offset) + axis];
-            bytemuck::cast_slice(&row[queue.first + self.first..][..VECTOR])
-        };
-        let (origin, direction) = (offset_of!(Ray, origin), offset_of!(Ray, direction));
-        let (x, y, z) = (row(origin, 0), row(origin, 1), row(origin, 2));
-        let (dx, dy, dz) = (row(direction, 0), row(direction, 1), row(direction, 2));
+        let line = columns::lines(queue.rows, queue.rays, queue.first + self.first, VECTOR);
         let mut distances = [0.0; VECTOR];
         for (lane, distance) in distances.iter_mut().enumerate() {
-            let ray = Ray::new(Vec3::new(x[lane], y[lane], z[lane]), Vec3::new(dx[lane], dy[lane], dz[lane]));
-            *distance = first_crossing(shape.crossings(&ray));
+            let (origin, direction) = line(lane);
+            *distance = first_crossing(shape.crossings(&Ray::new(origin, direction)));
         }
         self.take(rays, f32x16::load_array(self.distance.simd, distances), primitive);
     }
